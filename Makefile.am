@@ -1,0 +1,69 @@
+# One non-recursive build. Each folder lists its own files in a local.mk.
+
+ACLOCAL_AMFLAGS = -I m4
+
+# The sources need none of Autoconf's PACKAGE_ and HAVE_ macros.
+DEFS =
+AM_CPPFLAGS = -I$(top_srcdir)/include -I$(top_srcdir)/src $(CUDA_CPPFLAGS) \
+	-D_POSIX_C_SOURCE=200809L -D_DEFAULT_SOURCE \
+	-DSPFI_HAVE_CUDA=$(SPFI_HAVE_CUDA) -DSPFI_HAVE_CUSPARSE=$(SPFI_HAVE_CUSPARSE)
+# Without contraction, the order of roundings is the one written in the source.
+AM_CFLAGS = -std=c11 $(OPENMP_CFLAGS) -fvisibility=hidden -ffp-contract=off $(WARNING_CFLAGS)
+# Compile each file once: the static library is made from the same PIC objects as the shared one.
+AM_LIBTOOLFLAGS = --tag=disable-static
+# A program with .cu files or CUDA calls of its own needs the runtime; the library keeps its copy private.
+LDADD = libsparsefmt.la $(CUDA_LIBS) -lm
+
+sparsefmtincludedir = $(includedir)/sparsefmt
+pkgconfigdir = $(libdir)/pkgconfig
+
+include_HEADERS =
+sparsefmtinclude_HEADERS =
+noinst_HEADERS =
+pkgconfig_DATA = packaging/sparsefmt.pc
+dist_doc_DATA =
+dist_man_MANS =
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+check_LTLIBRARIES =
+dist_check_SCRIPTS =
+dist_noinst_SCRIPTS = autogen.sh
+TESTS =
+AM_TESTS_ENVIRONMENT =
+BUILT_SOURCES =
+EXTRA_DIST =
+CLEANFILES =
+DISTCLEANFILES =
+.PHONY:
+
+# libspfi.la holds all of the library's code. Tests link it, to reach internal functions.
+noinst_LTLIBRARIES = libspfi.la
+libspfi_la_SOURCES =
+libspfi_la_LIBADD = $(CUDA_LIBS) $(ZLIB_LIBS) -lm
+
+# Hidden visibility alone would let C++ template instantiations through, hence the pattern.
+PUBLIC_LIBRARY_LDFLAGS = -version-info $(LIBTOOL_VERSION) -no-undefined -export-symbols-regex '^spf_'
+lib_LTLIBRARIES = libsparsefmt.la
+libsparsefmt_la_SOURCES =
+libsparsefmt_la_LIBADD = libspfi.la
+libsparsefmt_la_LDFLAGS = $(PUBLIC_LIBRARY_LDFLAGS)
+libsparsefmt_la_LIBTOOLFLAGS =
+
+include m4/cuda.mk
+
+include src/core/local.mk
+include src/backend/local.mk
+include src/formats/local.mk
+include src/convert/local.mk
+include src/ops/local.mk
+include src/solve/local.mk
+include src/io/local.mk
+include src/gallery/local.mk
+include src/mpi/local.mk
+include tools/local.mk
+include tools/bench/local.mk
+include examples/local.mk
+include tests/local.mk
+include docs/local.mk

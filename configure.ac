@@ -1,0 +1,43 @@
+AC_PREREQ([2.69])
+AC_INIT([libsparsefmt], [0.1.0])
+AC_CONFIG_SRCDIR([packaging/sparsefmt.pc.in])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+# current:revision:age of the shared libraries, by libtool's rules. It is not the release number.
+AC_SUBST([LIBTOOL_VERSION], [0:0:0])
+
+: "${CFLAGS=-O3 -g}"
+: "${AR_FLAGS=cr}"
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+
+SPF_OPENMP
+SPF_ZLIB
+SPF_CUDA
+SPF_CUSPARSE
+SPF_MPI
+SPF_CHECK
+SPF_WARNINGS
+
+AC_CONFIG_FILES([Makefile packaging/sparsefmt.pc])
+AC_OUTPUT
+
+cat <<SUMMARY
+
+$PACKAGE_STRING is configured:
+
+  prefix       $prefix
+  libraries    shared: $enable_shared, static: $enable_static
+  C compiler   $CC $CFLAGS $OPENMP_CFLAGS
+  CUDA         $spf_cuda_summary
+  GPU code     $spf_arch_summary
+  cuSPARSE     $spf_cusparse_summary
+  MPI          $spf_mpi_summary
+  tests        $spf_check_summary
+
+SUMMARY

@@ -1,0 +1,36 @@
+# SPF_TRY_LINK(CPPFLAGS, LIBS, HEADER, STATEMENT, IF-LINKED, IF-NOT)
+# Links a C program with extra flags, and leaves the user's flags as they were.
+AC_DEFUN([SPF_TRY_LINK], [
+spf_saved_cppflags=$CPPFLAGS
+spf_saved_libs=$LIBS
+CPPFLAGS="$1 $CPPFLAGS"
+LIBS="$2 $LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <$3>]], [[$4]])], [spf_linked=yes], [spf_linked=no])
+CPPFLAGS=$spf_saved_cppflags
+LIBS=$spf_saved_libs
+AS_IF([test "$spf_linked" = yes], [$5], [$6])
+])
+
+# SPF_OPENMP: sets OPENMP_CFLAGS. The CPU back end needs it.
+AC_DEFUN([SPF_OPENMP], [
+AC_OPENMP
+SPF_TRY_LINK([$OPENMP_CFLAGS], [], [omp.h], [return omp_get_max_threads();], [],
+  [AC_MSG_ERROR([OpenMP is required. GCC includes it; Clang needs libomp-dev (Debian, Ubuntu).])])
+])
+
+# SPF_ZLIB: sets ZLIB_LIBS, for compressed Matrix Market files.
+AC_DEFUN([SPF_ZLIB], [
+AC_MSG_CHECKING([for zlib])
+SPF_TRY_LINK([], [-lz], [zlib.h], [return gzbuffer(0, 0);], [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([zlib is required. On Debian and Ubuntu, install zlib1g-dev.])])
+AC_SUBST([ZLIB_LIBS], [-lz])
+])
+
+# SPF_CHECK: sets CHECK_CFLAGS, CHECK_LIBS and the conditional HAVE_CHECK.
+AC_DEFUN([SPF_CHECK], [
+PKG_CHECK_MODULES([CHECK], [check >= 0.13],
+  [spf_have_check=yes spf_check_summary="yes (make check)"],
+  [spf_have_check=no spf_check_summary="no (make check needs the packages check and pkg-config)"])
+AM_CONDITIONAL([HAVE_CHECK], [test "$spf_have_check" = yes])
+])
