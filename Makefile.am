@@ -15,13 +15,11 @@ AM_LIBTOOLFLAGS = --tag=disable-static
 LDADD = libsparsefmt.la $(CUDA_LIBS) -lm
 
 sparsefmtincludedir = $(includedir)/sparsefmt
-pkgconfigdir = $(libdir)/pkgconfig
 
 include_HEADERS =
 sparsefmtinclude_HEADERS =
 noinst_HEADERS =
-pkgconfig_DATA = packaging/sparsefmt.pc
-dist_doc_DATA =
+dist_doc_DATA = README.md LICENSE docs/install.md
 dist_man_MANS =
 bin_PROGRAMS =
 noinst_PROGRAMS =
@@ -29,11 +27,11 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 check_LTLIBRARIES =
 dist_check_SCRIPTS =
-dist_noinst_SCRIPTS = autogen.sh
+dist_noinst_SCRIPTS = autogen.sh scripts/demo scripts/test
 TESTS =
 AM_TESTS_ENVIRONMENT =
 BUILT_SOURCES =
-EXTRA_DIST =
+EXTRA_DIST = scripts/common.sh scripts/count-tests.awk
 CLEANFILES =
 DISTCLEANFILES =
 .PHONY:
@@ -66,4 +64,11 @@ include tools/local.mk
 include tools/bench/local.mk
 include examples/local.mk
 include tests/local.mk
+include tests/interface/local.mk
 include docs/local.mk
+include packaging/local.mk
+
+if !HAVE_CHECK
+check-local:
+	@echo "The tests need Check. Install check and pkg-config, then run configure again."; exit 1
+endif

@@ -24,7 +24,13 @@ SPF_MPI
 SPF_CHECK
 SPF_WARNINGS
 
-AC_CONFIG_FILES([Makefile packaging/sparsefmt.pc])
+AC_CONFIG_FILES([
+  Makefile
+  packaging/sparsefmt.pc
+  packaging/sparsefmt-mpi.pc
+  packaging/sparsefmt-config.cmake
+  packaging/sparsefmt-config-version.cmake
+])
 AC_OUTPUT
 
 cat <<SUMMARY

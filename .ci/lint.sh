@@ -1,0 +1,50 @@
+# shellcheck shell=bash disable=SC2154  # .ci/run sets the variables
+# The lint stage of .ci/run. It runs every checker before it fails, so one run shows everything.
+
+# project_files PATTERN...: prints the matching files that git tracks, or would track.
+project_files() {
+    git ls-files --cached --others --exclude-standard -- "$@"
+}
+
+lint_format() {
+    project_files '*.c' '*.h' '*.inc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
+}
+
+lint_c() {
+    local flags
+    flags="$(make_variable AM_CPPFLAGS) $(make_variable MPI_CFLAGS) $(make_variable CHECK_CFLAGS)"
+    # The sources that this configuration builds, since others may need headers that are absent.
+    # shellcheck disable=SC2086  # $flags is a list of words
+    make_variable SOURCES | tr ' ' '\n' | grep '\.c$' | sort -u |
+        xargs -P "$jobs" -I {} clang-tidy --quiet {} -- -std=c11 -fopenmp -Itests $flags 2>&1 |
+        { grep -v ' generated\.$' || true; }
+}
+
+# clang-tidy cannot parse current CUDA headers, so cppcheck and nvcc's warnings cover the kernels.
+lint_cuda() {
+    project_files '*.cu' | xargs -r cppcheck --quiet -j "$jobs" --error-exitcode=1 --inline-suppr \
+        --language=c++ --std=c++17 --enable=warning,performance,portability -Iinclude -Isrc \
+        -DSPFI_HAVE_CUDA=1 -DSPFI_HAVE_CUSPARSE=1 -D__CUDACC__ -D__global__= -D__device__= \
+        -D__host__= -D__shared__=static -D__forceinline__=inline -D__restrict__= \
+        '-D__launch_bounds__(...)=' '-D__align__(n)='
+}
+
+lint_shell() {
+    git grep --untracked -lE '^#(!.*[/ ](ba)?sh$| shellcheck shell=)' -- ':!*.md' |
+        xargs shellcheck --external-sources
+}
+
+lint_python() {
+    project_files '*.py' | xargs mypy --strict --cache-dir "$work/mypy"
+}
+
+stage_lint() {
+    install_packages git clang-format clang-tidy libomp-dev cppcheck shellcheck mypy
+    configure_main_build
+    local checker failed=()
+    for checker in format c cuda shell python; do
+        say "Lint: $checker"
+        "lint_$checker" || failed+=("$checker")
+    done
+    [ ${#failed[@]} = 0 ] || die "lint failed: ${failed[*]}"
+}
