@@ -1,0 +1,10 @@
+include_HEADERS += include/sparsefmt.h
+sparsefmtinclude_HEADERS += include/sparsefmt/base.h
+
+libspfi_la_SOURCES += \
+	src/core/names.c \
+	src/core/numeric.h \
+	src/core/sized.c \
+	src/core/sized.h \
+	src/core/status.c \
+	src/core/status.h

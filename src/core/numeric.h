@@ -1,0 +1,149 @@
+/* Small arithmetic and element access, for C and for device code alike. */
+#ifndef SPFI_CORE_NUMERIC_H
+#define SPFI_CORE_NUMERIC_H
+
+#include <sparsefmt/base.h>
+
+#include <stdbool.h>
+
+#ifdef __CUDACC__
+#define SPFI_INLINE __host__ __device__ __forceinline__
+#else
+#define SPFI_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
+#define SPFI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+SPFI_INLINE int64_t spfi_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+SPFI_INLINE int64_t spfi_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+SPFI_INLINE int64_t spfi_ceil_div(int64_t a, int64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+SPFI_INLINE int64_t spfi_round_up(int64_t a, int64_t multiple)
+{
+    return spfi_ceil_div(a, multiple) * multiple;
+}
+
+/* a * b + c for counts that are not negative, saturating at INT64_MAX. */
+SPFI_INLINE int64_t spfi_saturating(int64_t a, int64_t b, int64_t c)
+{
+    return b != 0 && a > (INT64_MAX - c) / b ? INT64_MAX : a * b + c;
+}
+
+/* The bits needed to write `value`: 0 for 0. */
+SPFI_INLINE int spfi_bit_length(uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    return 64 - __clzll((long long)value);
+#else
+    return value == 0 ? 0 : 64 - __builtin_clzll(value);
+#endif
+}
+
+SPFI_INLINE int spfi_bit_count(uint32_t value)
+{
+#ifdef __CUDA_ARCH__
+    return __popc(value);
+#else
+    return __builtin_popcount(value);
+#endif
+}
+
+SPFI_INLINE bool spfi_is_value_type(spf_type type)
+{
+    return type == SPF_F32 || type == SPF_F64;
+}
+
+SPFI_INLINE bool spfi_is_index_type(spf_type type)
+{
+    return type == SPF_I32 || type == SPF_I64;
+}
+
+/* Values of either type are worked on as doubles. One +, -, * or / on floats, done in double and
+ * rounded, gives the float result exactly. */
+SPFI_INLINE double spfi_round(spf_type type, double value)
+{
+    return type == SPF_F32 ? (double)(float)value : value;
+}
+
+SPFI_INLINE double spfi_load(spf_type type, const void *values, int64_t i)
+{
+    return type == SPF_F32 ? (double)((const float *)values)[i] : ((const double *)values)[i];
+}
+
+SPFI_INLINE void spfi_store(spf_type type, void *values, int64_t i, double value)
+{
+    if (type == SPF_F32)
+        ((float *)values)[i] = (float)value;
+    else
+        ((double *)values)[i] = value;
+}
+
+/* to[i] = from[j] without a conversion, so that a NaN keeps its bits. */
+SPFI_INLINE void spfi_move(spf_type type, void *to, int64_t i, const void *from, int64_t j)
+{
+    if (type == SPF_F32)
+        ((float *)to)[i] = ((const float *)from)[j];
+    else
+        ((double *)to)[i] = ((const double *)from)[j];
+}
+
+/* An array of 32-bit or 64-bit integers: offsets, positions or a caller's indices. */
+typedef struct {
+    void *data;
+    bool wide;
+} spfi_indices;
+
+SPFI_INLINE int64_t spfi_index(spfi_indices indices, int64_t i)
+{
+    return indices.wide ? ((const int64_t *)indices.data)[i] : ((const int32_t *)indices.data)[i];
+}
+
+SPFI_INLINE void spfi_set_index(spfi_indices indices, int64_t i, int64_t value)
+{
+    if (indices.wide)
+        ((int64_t *)indices.data)[i] = value;
+    else
+        ((int32_t *)indices.data)[i] = (int32_t)value;
+}
+
+SPFI_INLINE int64_t spfi_index_size(spfi_indices indices)
+{
+    return indices.wide ? 8 : 4;
+}
+
+SPFI_INLINE int64_t spfi_row_length(spfi_indices offsets, int64_t row)
+{
+    return spfi_index(offsets, row + 1) - spfi_index(offsets, row);
+}
+
+/* The first i in [begin, end) with sorted[i] >= value, or end. */
+SPFI_INLINE int64_t spfi_lower_bound(spfi_indices sorted, int64_t begin, int64_t end, int64_t value)
+{
+    while (begin < end) {
+        const int64_t middle = begin + (end - begin) / 2;
+        if (spfi_index(sorted, middle) < value)
+            begin = middle + 1;
+        else
+            end = middle;
+    }
+    return begin;
+}
+
+SPFI_INLINE spfi_indices spfi_narrow_indices(const int32_t *data)
+{
+    const spfi_indices indices = {(void *)(uintptr_t)data, false}; /* NOLINT(*-int-to-ptr) */
+    return indices;
+}
+
+#endif
