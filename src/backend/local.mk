@@ -1,0 +1,39 @@
+sparsefmtinclude_HEADERS += include/sparsefmt/array.h include/sparsefmt/context.h
+
+libspfi_la_SOURCES += \
+	src/backend/array.c \
+	src/backend/array.h \
+	src/backend/array_kernels.h \
+	src/backend/context.c \
+	src/backend/context.h \
+	src/backend/cpu/cpu.h \
+	src/backend/cpu/kernel.h \
+	src/backend/cpu/loops.c \
+	src/backend/cpu/memory.c \
+	src/backend/cpu/scan.c \
+	src/backend/cpu/sort.c \
+	src/backend/cuda/runtime.h \
+	src/backend/kernel.h \
+	src/backend/memory.c \
+	src/backend/memory.h \
+	src/backend/primitives.c \
+	src/backend/primitives.h \
+	src/backend/primitives_kernels.h
+
+if HAVE_CUDA
+libspfi_la_SOURCES += \
+	src/backend/array_kernels.cu \
+	src/backend/cuda/device.c \
+	src/backend/cuda/intrinsics.cuh \
+	src/backend/cuda/kernel.cuh \
+	src/backend/cuda/launch.cuh \
+	src/backend/cuda/memory.c \
+	src/backend/cuda/probe.cu \
+	src/backend/cuda/scan.cu \
+	src/backend/cuda/sort.cu \
+	src/backend/cuda/two_phase.cuh \
+	src/backend/primitives_kernels.cu
+else
+libspfi_la_SOURCES += \
+	src/backend/cuda/absent.c
+endif

@@ -1,0 +1,1 @@
+#include "backend/array_kernels.h"

@@ -1,0 +1,63 @@
+/* What kernels need beyond plain CUDA C++. */
+#ifndef SPFI_BACKEND_CUDA_INTRINSICS_CUH
+#define SPFI_BACKEND_CUDA_INTRINSICS_CUH
+
+#include <cuda_runtime.h>
+#include <stdint.h>
+
+extern __shared__ __align__(16) unsigned char spfi_dynamic_shared[];
+
+namespace spfi
+{
+
+constexpr int warp_size = 32;
+constexpr unsigned all_lanes = 0xffffffffU;
+
+/* Lets the next kernel on the stream start, up to its await_predecessor(). */
+__device__ __forceinline__ void admit_successor()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* Waits until the kernels before this one have finished. Every kernel calls it before touching
+ * memory, except a matrix's pattern, which was complete when the matrix was returned. */
+__device__ __forceinline__ void await_predecessor()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+__device__ __forceinline__ void begin_kernel()
+{
+    admit_successor();
+    await_predecessor();
+}
+
+template <class T>
+__device__ __forceinline__ T *dynamic_shared()
+{
+    return reinterpret_cast<T *>(spfi_dynamic_shared);
+}
+
+/* Loads what a kernel reads only once, so that it leaves the caches to x. */
+template <class T>
+__device__ __forceinline__ T load_once(const T *address)
+{
+    return __ldcs(address);
+}
+
+/* The sum over each aligned group of `lanes` lanes, in every lane of it. */
+template <class T>
+__device__ __forceinline__ T group_sum(T value, int lanes = warp_size)
+{
+    for (int distance = lanes / 2; distance > 0; distance /= 2)
+        value += __shfl_xor_sync(all_lanes, value, distance);
+    return value;
+}
+
+} // namespace spfi
+
+#endif

@@ -1,0 +1,39 @@
+/* The CUDA runtime as the rest of the library sees it. */
+#ifndef SPFI_BACKEND_CUDA_RUNTIME_H
+#define SPFI_BACKEND_CUDA_RUNTIME_H
+
+#include "backend/context.h"
+
+SPF_BEGIN_DECLARATIONS
+
+/* These two exist in every build; absent.c has them for one without CUDA. */
+
+/* Resolves ctx->device, checks that it can run our kernels, and records what it is like. */
+spf_status spfi_cuda_open(spf_context *ctx);
+bool spfi_cuda_is_resident(const spf_context *ctx, const void *data);
+
+/* Turns a cudaError_t into a status and a sentence. */
+spf_status spfi_cuda_check(int error, const char *doing);
+
+spf_status spfi_cuda_select(int device, int *previous);
+void spfi_cuda_restore(int device, int previous);
+bool spfi_cuda_is_capturing(const spf_context *ctx);
+spf_status spfi_cuda_wait(const spf_context *ctx);
+
+spf_status spfi_cuda_alloc(spf_context *ctx, int64_t bytes, void **out);
+void spfi_cuda_free(spf_context *ctx, void *data);
+spf_status spfi_cuda_fill(const spf_context *ctx, void *to, int byte, int64_t bytes);
+/* For a CPU context this waits. */
+spf_status spfi_cuda_copy(const spf_context *ctx, void *to, const void *from, int64_t bytes);
+
+/* Whether the current device has code for our kernels, and for which virtual architecture. */
+int spfi_cuda_probe(int *architecture);
+
+/* The GPU's side of backend/primitives.h. */
+spf_status spfi_cuda_scan(spf_context *ctx, spfi_indices data, int64_t n);
+spf_status spfi_cuda_sort(spf_context *ctx, int64_t n, int bits, int32_t *keys[2],
+                          spfi_indices payload[2], int *result);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,87 @@
+/* Kernels written once for both back ends.
+ *
+ * A file x_kernels.h holds, for each kernel, a struct `name_args`, an SPFI_INLINE function `name`
+ * that does one element's work in the common subset of C and CUDA, and one of the macros below.
+ * One C file includes it and gets `run_name`, which runs on the context's back end. One file
+ * x_kernels.cu includes it and so compiles the GPU's side. Kernel names are unique in the library.
+ *
+ * SPFI_MAP_KERNEL(name)       void name(const name_args *, int64_t i)
+ *     run_name(ctx, n, &args) calls it for each i below n, in any order. Launches.
+ *
+ * SPFI_ENTRY_KERNEL(name)     void name(const name_args *, int32_t row, int64_t position)
+ *     run_name(ctx, offsets, rows, entries, &args) calls it for each position below `entries` with
+ *     the row that the offsets put it in, balanced by entries. Launches.
+ *
+ * SPFI_FIND_KERNEL(name)      bool name(const name_args *, int64_t i)
+ *     run_name(ctx, n, &args, &first) gives the least i for which it holds, or -1. Waits.
+ *
+ * SPFI_REDUCE_KERNEL(name)    void name(const name_args *, int64_t i, name_state *)
+ *                             void name_merge(name_state *, const name_state *other)
+ *                             void name_finish(const name_args *, const name_state *)
+ *     run_name(ctx, n, &args) folds each i into states that start as zero bytes, merges them in a
+ *     fixed order, and calls name_finish once, in the context's memory, after every element is
+ *     done. A state is 8 to SPFI_REDUCE_STATE_BYTES bytes. Launches. */
+#ifndef SPFI_BACKEND_KERNEL_H
+#define SPFI_BACKEND_KERNEL_H
+
+#include "backend/memory.h"
+
+#include <string.h>
+
+/* Integer atomics; each returns the old value. */
+SPFI_INLINE int32_t spfi_atomic_add32(int32_t *counter, int32_t amount) /* NOLINT(*-non-const-*) */
+{
+#ifdef __CUDA_ARCH__
+    return atomicAdd(counter, amount);
+#else
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+SPFI_INLINE int64_t spfi_atomic_add64(int64_t *counter, int64_t amount) /* NOLINT(*-non-const-*) */
+{
+#ifdef __CUDA_ARCH__
+    return (int64_t)atomicAdd((unsigned long long *)counter, (unsigned long long)amount);
+#else
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+SPFI_INLINE uint32_t spfi_atomic_or(uint32_t *word, uint32_t bits) /* NOLINT(*-non-const-*) */
+{
+#ifdef __CUDA_ARCH__
+    return atomicOr(word, bits);
+#else
+    return __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+#endif
+}
+
+/* Sets a flag that many threads may be setting at once. */
+SPFI_INLINE void spfi_atomic_raise(uint32_t *flag)
+{
+#ifdef __CUDA_ARCH__
+    if (__ldcg(flag) == 0)
+        atomicOr(flag, 1U);
+#else
+    if (__atomic_load_n(flag, __ATOMIC_RELAXED) == 0)
+        spfi_atomic_or(flag, 1);
+#endif
+}
+
+/* The GPU's side of each kind of kernel. */
+#define SPFI_MAP_SIGNATURE(name)                                                                   \
+    spf_status spfi_cuda_##name(spf_context *ctx, int64_t n, const name##_args *args)
+#define SPFI_ENTRY_SIGNATURE(name)                                                                 \
+    spf_status spfi_cuda_##name(spf_context *ctx, spfi_indices offsets, int64_t rows,              \
+                                int64_t entries, const name##_args *args)
+#define SPFI_FIND_SIGNATURE(name)                                                                  \
+    spf_status spfi_cuda_##name(spf_context *ctx, int64_t n, const name##_args *args,              \
+                                int64_t *first)
+
+#ifdef __CUDACC__
+#include "backend/cuda/kernel.cuh"
+#else
+#include "backend/cpu/kernel.h"
+#endif
+
+#endif

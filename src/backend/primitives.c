@@ -1,0 +1,56 @@
+#include "backend/primitives.h"
+
+#include "backend/cuda/runtime.h"
+#include "backend/primitives_kernels.h"
+
+spf_status spfi_scan(spf_context *ctx, spfi_indices counts, int64_t n, int64_t *total)
+{
+    const int64_t size = spfi_index_size(counts);
+    SPFI_TRY(spfi_fill_bytes(ctx, (char *)counts.data + n * size, 0, size));
+    SPFI_TRY(
+        SPFI_DISPATCH(ctx, spfi_cuda_scan(ctx, counts, n + 1), spfi_cpu_scan(ctx, counts, n + 1)));
+    return total != NULL ? spfi_read_index(ctx, counts, n, total) : SPF_OK;
+}
+
+spf_status spfi_sequence(spf_context *ctx, spfi_indices data, int64_t n)
+{
+    return run_sequence(ctx, n, &(sequence_args){data});
+}
+
+spf_status spfi_sort(spf_context *ctx, int64_t n, int64_t limit, int32_t **keys,
+                     spfi_indices *payload)
+{
+    if (n < 2 || limit < 2)
+        return SPF_OK;
+    const int bits = spfi_bit_length((uint64_t)limit - 1);
+    int32_t *both_keys[2] = {*keys, NULL};
+    spfi_indices payloads[2] = {*payload, *payload};
+    int result = 0;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, n, sizeof **keys, &both_keys[1]));
+    SPFI_TRY(
+        spfi_alloc(&ctx->temporaries, n, (size_t)spfi_index_size(*payload), &payloads[1].data));
+    SPFI_TRY(SPFI_DISPATCH(ctx, spfi_cuda_sort(ctx, n, bits, both_keys, payloads, &result),
+                           spfi_cpu_sort(ctx, n, bits, both_keys, payloads, &result)));
+    *keys = both_keys[result];
+    *payload = payloads[result];
+    spfi_free(&ctx->temporaries, both_keys[1 - result]);
+    spfi_free(&ctx->temporaries, payloads[1 - result].data);
+    return SPF_OK;
+}
+
+spf_status spfi_group_offsets(spf_context *ctx, const int32_t *sorted, int64_t n, int64_t groups,
+                              spfi_indices offsets)
+{
+    return run_group_start(ctx, groups + 1, &(group_start_args){sorted, n, groups, offsets});
+}
+
+spf_status spfi_expand_offsets(spf_context *ctx, spfi_indices offsets, int64_t groups, int64_t n,
+                               int32_t *keys)
+{
+    return run_expand(ctx, offsets, groups, n, &(expand_args){keys});
+}
+
+spf_status spfi_scale_vector(spf_context *ctx, double beta, spf_array y)
+{
+    return beta == 1 ? SPF_OK : run_scale_element(ctx, y.size, &(scale_element_args){beta, y});
+}

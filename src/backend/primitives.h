@@ -1,0 +1,35 @@
+/* Whole-array algorithms in the context's memory. They allocate temporaries, so they belong in
+ * calls that wait. */
+#ifndef SPFI_BACKEND_PRIMITIVES_H
+#define SPFI_BACKEND_PRIMITIVES_H
+
+#include "backend/memory.h"
+
+SPF_BEGIN_DECLARATIONS
+
+/* Turns n counts into n + 1 offsets in place; the array has room for the last. The sum must fit the
+ * array's width. If `total` is not NULL, waits and gives the sum. */
+spf_status spfi_scan(spf_context *ctx, spfi_indices counts, int64_t n, int64_t *total);
+
+/* data[i] = i. */
+spf_status spfi_sequence(spf_context *ctx, spfi_indices data, int64_t n);
+
+/* Sorts n keys in [0, limit) with their payload, stably. Both arrays must be temporaries, and are
+ * replaced by temporaries that hold the result. */
+spf_status spfi_sort(spf_context *ctx, int64_t n, int64_t limit, int32_t **keys,
+                     spfi_indices *payload);
+
+/* offsets[g] = the first place in `sorted` whose key is at least g, for g from 0 to `groups`. */
+spf_status spfi_group_offsets(spf_context *ctx, const int32_t *sorted, int64_t n, int64_t groups,
+                              spfi_indices offsets);
+
+/* The inverse: the group of each of the n places. */
+spf_status spfi_expand_offsets(spf_context *ctx, spfi_indices offsets, int64_t groups, int64_t n,
+                               int32_t *keys);
+
+/* y = beta y, where beta = 0 does not read y. Launches. */
+spf_status spfi_scale_vector(spf_context *ctx, double beta, spf_array y);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,1 @@
+#include "backend/primitives_kernels.h"
