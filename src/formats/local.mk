@@ -1,0 +1,36 @@
+sparsefmtinclude_HEADERS += include/sparsefmt/layout.h include/sparsefmt/matrix.h
+
+libspfi_la_SOURCES += \
+	src/formats/coo/coo.c \
+	src/formats/coo/coo.h \
+	src/formats/coo/coo_kernels.h \
+	src/formats/coo/multiply_cpu.c \
+	src/formats/csr/csr.c \
+	src/formats/csr/csr.h \
+	src/formats/csr/csr_kernels.h \
+	src/formats/csr/multiply_cpu.c \
+	src/formats/ell/ell.c \
+	src/formats/ell/ell.h \
+	src/formats/ell/ell_kernels.h \
+	src/formats/ell/multiply_cpu.c \
+	src/formats/hyb/hyb.c \
+	src/formats/hyb/hyb.h \
+	src/formats/layout.c \
+	src/formats/matrix.c \
+	src/formats/matrix.h \
+	src/formats/schedule/schedule.c \
+	src/formats/schedule/schedule.h \
+	src/formats/schedule/schedule_kernels.h \
+	src/formats/visit.h
+
+if HAVE_CUDA
+libspfi_la_SOURCES += \
+	src/formats/coo/coo_kernels.cu \
+	src/formats/coo/multiply_cuda.cu \
+	src/formats/csr/csr_kernels.cu \
+	src/formats/csr/multiply_cuda.cu \
+	src/formats/ell/ell_kernels.cu \
+	src/formats/ell/multiply_cuda.cu \
+	src/formats/schedule/schedule_kernels.cu \
+	src/formats/schedule/warp_sums.cuh
+endif

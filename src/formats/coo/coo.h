@@ -1,0 +1,42 @@
+/* COO: each entry's row, column and value, in CSR order. HYB uses it for what each row has beyond
+ * its first `skipped` entries, so these functions take the arrays apart from the matrix. */
+#ifndef SPFI_FORMATS_COO_COO_H
+#define SPFI_FORMATS_COO_COO_H
+
+#include "formats/matrix.h"
+#include "formats/schedule/schedule.h"
+
+SPF_BEGIN_DECLARATIONS
+
+typedef struct {
+    int64_t nnz;
+    int64_t skipped;
+    spfi_indices offsets; /* of the rows within these arrays */
+    int32_t *rows, *columns;
+    void *values;
+    /* On the GPU. */
+    bool has_empty_rows;
+    spfi_schedule schedule;
+} spfi_coo;
+
+extern const spfi_format spfi_coo_format;
+
+static inline spfi_coo *spfi_coo_of(const spf_matrix *a)
+{
+    return (spfi_coo *)a->storage;
+}
+
+/* Takes all but the first `skipped` entries of each row of `source`. */
+spf_status spfi_coo_build(spf_matrix *a, const spfi_csr *source, int64_t skipped, spfi_coo *coo);
+/* There must be at least one entry. */
+spf_status spfi_coo_multiply(const spf_matrix *a, const spfi_coo *coo, const spfi_product *product);
+spf_status spfi_coo_visit(const spf_matrix *a, const spfi_coo *coo, const spfi_visit *visit);
+
+spf_status spfi_coo_multiply_cpu(const spf_matrix *a, const spfi_coo *coo,
+                                 const spfi_product *product);
+spf_status spfi_coo_multiply_cuda(const spf_matrix *a, const spfi_coo *coo,
+                                  const spfi_product *product);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,1 @@
+#include "formats/coo/coo_kernels.h"

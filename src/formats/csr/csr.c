@@ -1,0 +1,70 @@
+#include "formats/csr/csr.h"
+
+#include "formats/csr/csr_kernels.h"
+
+static spf_status alloc_entries(spf_matrix *a)
+{
+    spfi_csr_storage *csr = spfi_csr_storage_of(a);
+    SPFI_TRY(spfi_alloc(&a->memory, a->nnz, sizeof *csr->columns, &csr->columns));
+    return spfi_alloc(&a->memory, a->nnz, spf_type_size(a->type), &csr->values);
+}
+
+spf_status spfi_csr_start(spf_context *ctx, spfi_csr *arrays, spf_matrix **out)
+{
+    SPFI_TRY(spfi_matrix_new(ctx, SPF_FORMAT_CSR, arrays, out));
+    spf_matrix *a = *out;
+    SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
+    SPFI_TRY(alloc_entries(a));
+    return spfi_csr_of(a, arrays);
+}
+
+spf_status spfi_csr_finish(spf_matrix *a)
+{
+    const spfi_workload work = {a->offsets, a->rows, a->nnz, 1, a->type};
+    spfi_schedule *schedule = &spfi_csr_storage_of(a)->schedule;
+    if (!spfi_is_gpu(a->ctx) || a->nnz == 0)
+        return SPF_OK;
+    SPFI_TRY(spfi_schedule_build(&a->memory, &work, schedule, NULL));
+    return spfi_schedule_mark_rows(&a->memory, &work, schedule);
+}
+
+spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out)
+{
+    SPFI_TRY(spfi_matrix_new(ctx, SPF_FORMAT_CSR, arrays, out));
+    spf_matrix *a = *out;
+    a->offsets = arrays->offsets;
+    spfi_csr_storage_of(a)->columns = arrays->columns;
+    spfi_csr_storage_of(a)->values = arrays->values;
+    a->borrowed_bytes = (a->rows + 1) * spfi_index_size(a->offsets) +
+                        a->nnz * (int64_t)(sizeof(int32_t) + spf_type_size(a->type));
+    return spfi_csr_finish(a);
+}
+
+static spf_status from_csr(spf_matrix *a, const spfi_csr *source, int64_t width)
+{
+    const spfi_csr_storage *csr = spfi_csr_storage_of(a);
+    (void)width;
+    SPFI_TRY(alloc_entries(a));
+    SPFI_TRY(
+        spfi_copy_bytes(a->ctx, csr->columns, source->columns, a->nnz * (int64_t)sizeof(int32_t)));
+    SPFI_TRY(spfi_copy_bytes(a->ctx, csr->values, source->values,
+                             a->nnz * (int64_t)spf_type_size(a->type)));
+    return spfi_csr_finish(a);
+}
+
+static spf_status multiply(const spf_matrix *a, const spfi_product *product)
+{
+    return SPFI_DISPATCH(a->ctx, spfi_csr_multiply_cuda(a, product),
+                         spfi_csr_multiply_cpu(a, product));
+}
+
+static spf_status visit(const spf_matrix *a, const spfi_visit *action)
+{
+    const csr_visit_args args = {*action, spfi_csr_storage_of(a)->columns,
+                                 spfi_csr_storage_of(a)->values};
+    if (spfi_visit_needs_row(action))
+        return run_csr_visit(a->ctx, a->offsets, a->rows, a->nnz, &args);
+    return run_csr_visit_without_rows(a->ctx, a->nnz, &args);
+}
+
+const spfi_format spfi_csr_format = {sizeof(spfi_csr_storage), from_csr, multiply, visit};

@@ -1,0 +1,36 @@
+/* CSR: row offsets, and each entry's column and value. */
+#ifndef SPFI_FORMATS_CSR_CSR_H
+#define SPFI_FORMATS_CSR_CSR_H
+
+#include "formats/matrix.h"
+#include "formats/schedule/schedule.h"
+
+SPF_BEGIN_DECLARATIONS
+
+typedef struct {
+    int32_t *columns;
+    void *values;
+    spfi_schedule schedule; /* on the GPU */
+} spfi_csr_storage;
+
+extern const spfi_format spfi_csr_format;
+
+static inline spfi_csr_storage *spfi_csr_storage_of(const spf_matrix *a)
+{
+    return (spfi_csr_storage *)a->storage;
+}
+
+/* Starts a CSR matrix with the sizes and type in `arrays`, and points `arrays` at its storage. The
+ * caller fills in the offsets and entries, and calls spfi_csr_finish. */
+spf_status spfi_csr_start(spf_context *ctx, spfi_csr *arrays, spf_matrix **out);
+spf_status spfi_csr_finish(spf_matrix *a);
+
+/* A finished matrix over the caller's checked arrays. */
+spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out);
+
+spf_status spfi_csr_multiply_cpu(const spf_matrix *a, const spfi_product *product);
+spf_status spfi_csr_multiply_cuda(const spf_matrix *a, const spfi_product *product);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,1 @@
+#include "formats/csr/csr_kernels.h"

@@ -1,0 +1,41 @@
+#include "formats/ell/ell.h"
+
+#include "formats/ell/ell_kernels.h"
+
+spf_status spfi_ell_build(spf_matrix *a, const spfi_csr *source, int64_t width, spfi_ell *ell)
+{
+    ell->width = width;
+    ell->stride = spfi_ell_stride(a->rows);
+    SPFI_TRY(spfi_alloc(&a->memory, width * ell->stride, spf_type_size(a->type), &ell->values));
+    SPFI_TRY(spfi_alloc(&a->memory, width * ell->stride, sizeof *ell->columns, &ell->columns));
+    return run_ell_fill(a->ctx, ell_places(ell), &(ell_fill_args){*ell, *source});
+}
+
+spf_status spfi_ell_multiply(const spf_matrix *a, const spfi_ell *ell, const spfi_product *product)
+{
+    return SPFI_DISPATCH(a->ctx, spfi_ell_multiply_cuda(a, ell, product),
+                         spfi_ell_multiply_cpu(a, ell, product));
+}
+
+spf_status spfi_ell_visit(const spf_matrix *a, const spfi_ell *ell, const spfi_visit *visit)
+{
+    return run_ell_visit(a->ctx, ell_places(ell),
+                         &(ell_visit_args){*visit, *ell, a->offsets, a->rows});
+}
+
+static spf_status from_csr(spf_matrix *a, const spfi_csr *source, int64_t width)
+{
+    return spfi_ell_build(a, source, width, spfi_ell_of(a));
+}
+
+static spf_status multiply(const spf_matrix *a, const spfi_product *product)
+{
+    return spfi_ell_multiply(a, spfi_ell_of(a), product);
+}
+
+static spf_status visit(const spf_matrix *a, const spfi_visit *action)
+{
+    return spfi_ell_visit(a, spfi_ell_of(a), action);
+}
+
+const spfi_format spfi_ell_format = {sizeof(spfi_ell), from_csr, multiply, visit};

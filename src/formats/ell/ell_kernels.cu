@@ -1,0 +1,1 @@
+#include "formats/ell/ell_kernels.h"

@@ -1,0 +1,158 @@
+/* The matrix handle: its life, its getters and the dispatch to its format. */
+#include "formats/matrix.h"
+
+#include "backend/primitives.h"
+#include "formats/coo/coo.h"
+#include "formats/csr/csr.h"
+#include "formats/ell/ell.h"
+#include "formats/hyb/hyb.h"
+
+#include <stdlib.h>
+
+const spfi_format *spfi_format_of(spf_format format)
+{
+    static const spfi_format *const formats[] = {
+        [SPF_FORMAT_CSR] = &spfi_csr_format,
+        [SPF_FORMAT_ELL] = &spfi_ell_format,
+        [SPF_FORMAT_COO] = &spfi_coo_format,
+        [SPF_FORMAT_HYB] = &spfi_hyb_format,
+    };
+    return (unsigned)format < SPFI_COUNT(formats) ? formats[format] : NULL;
+}
+
+spf_status spfi_check_dimensions(int64_t rows, int64_t cols)
+{
+    if (rows < 0 || cols < 0)
+        return SPFI_INVALID("the shape %" PRId64 " x %" PRId64 " has a negative dimension", rows,
+                            cols);
+    if (rows > INT32_MAX || cols > INT32_MAX)
+        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT,
+                         "the shape %" PRId64 " x %" PRId64 " has a dimension past the limit of %d",
+                         rows, cols, INT32_MAX);
+    return SPF_OK;
+}
+
+spf_status spfi_matrix_new(spf_context *ctx, spf_format format, const spfi_csr *shape,
+                           spf_matrix **out)
+{
+    SPFI_TRY(spfi_host_alloc(1, sizeof **out, out));
+    spf_matrix *a = *out;
+    a->ctx = spfi_context_retain(ctx);
+    a->memory.ctx = ctx;
+    a->format = format;
+    a->type = shape->type;
+    a->rows = shape->rows;
+    a->cols = shape->cols;
+    a->nnz = shape->nnz;
+    return spfi_host_alloc(1, spfi_format_of(format)->storage_size, &a->storage);
+}
+
+spf_status spfi_matrix_build(spf_context *ctx, spf_format format, const spfi_csr *source,
+                             int64_t width, spf_matrix **out)
+{
+    SPFI_TRY(spfi_matrix_new(ctx, format, source, out));
+    spf_matrix *a = *out;
+    SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
+    SPFI_TRY(spfi_transfer(ctx, spfi_array_of(source->offsets, a->rows + 1),
+                           spfi_array_of(a->offsets, a->rows + 1)));
+    return spfi_format_of(format)->from_csr(a, source, width);
+}
+
+void spf_matrix_destroy(spf_matrix *a)
+{
+    while (a != NULL) {
+        spf_matrix *transposed = a->transposed;
+        spfi_pool_release(&a->memory);
+        spf_context_destroy(a->ctx);
+        free(a->storage);
+        free(a);
+        a = transposed;
+    }
+}
+
+spf_status spfi_leave_with(const spfi_call *call, spf_status status, spf_matrix **out)
+{
+    status = spfi_leave(call, status);
+    if (status != SPF_OK) {
+        spf_matrix_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+spf_status spfi_multiply(double alpha, const spf_matrix *a, const void *x, double beta, void *y)
+{
+    const spfi_product product = {spfi_round(a->type, alpha), x, spfi_round(a->type, beta), y};
+    if (product.alpha == 0 || a->nnz == 0)
+        return spfi_scale_vector(a->ctx, product.beta, (spf_array){y, a->rows, a->type});
+    return spfi_format_of(a->format)->multiply(a, &product);
+}
+
+spf_status spfi_matrix_visit(const spf_matrix *a, spfi_visit visit)
+{
+    visit.type = a->type;
+    return a->nnz == 0 ? SPF_OK : spfi_format_of(a->format)->visit(a, &visit);
+}
+
+spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out)
+{
+    spfi_pool *temporaries = &a->ctx->temporaries;
+    *out = (spfi_csr){a->rows, a->cols, a->nnz, a->type, a->offsets, NULL, NULL};
+    if (a->format == SPF_FORMAT_CSR) {
+        out->columns = spfi_csr_storage_of(a)->columns;
+        out->values = spfi_csr_storage_of(a)->values;
+        return SPF_OK;
+    }
+    if (a->format == SPF_FORMAT_COO) {
+        out->columns = spfi_coo_of(a)->columns;
+        out->values = spfi_coo_of(a)->values;
+        return SPF_OK;
+    }
+    SPFI_TRY(spfi_alloc(temporaries, a->nnz, sizeof *out->columns, &out->columns));
+    SPFI_TRY(spfi_alloc(temporaries, a->nnz, spf_type_size(a->type), &out->values));
+    return spfi_matrix_visit(
+        a, (spfi_visit){.action = SPFI_VISIT_GET, .vector = out->values, .columns = out->columns});
+}
+
+int64_t spf_matrix_rows(const spf_matrix *a)
+{
+    return a != NULL ? a->rows : 0;
+}
+
+int64_t spf_matrix_cols(const spf_matrix *a)
+{
+    return a != NULL ? a->cols : 0;
+}
+
+int64_t spf_matrix_nnz(const spf_matrix *a)
+{
+    return a != NULL ? a->nnz : 0;
+}
+
+int64_t spf_matrix_bytes(const spf_matrix *a)
+{
+    int64_t bytes = 0;
+    for (; a != NULL; a = a->transposed)
+        bytes += a->memory.bytes + a->borrowed_bytes;
+    return bytes;
+}
+
+spf_format spf_matrix_format(const spf_matrix *a)
+{
+    return a != NULL ? a->format : SPF_FORMAT_AUTO;
+}
+
+spf_type spf_matrix_type(const spf_matrix *a)
+{
+    return a != NULL ? a->type : (spf_type)0;
+}
+
+spf_context *spf_matrix_context(const spf_matrix *a)
+{
+    return a != NULL ? a->ctx : NULL;
+}
+
+const char *spf_matrix_format_reason(const spf_matrix *a)
+{
+    return a != NULL ? a->reason : "";
+}

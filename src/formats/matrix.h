@@ -1,0 +1,88 @@
+/* The matrix handle, and what each format must supply. */
+#ifndef SPFI_FORMATS_MATRIX_H
+#define SPFI_FORMATS_MATRIX_H
+
+#include "backend/array.h"
+#include "formats/visit.h"
+
+#include <sparsefmt/convert.h>
+
+SPF_BEGIN_DECLARATIONS
+
+/* A matrix as plain CSR arrays in the context's memory. Owns nothing. */
+typedef struct {
+    int64_t rows, cols, nnz;
+    spf_type type;
+    spfi_indices offsets;
+    int32_t *columns;
+    void *values;
+} spfi_csr;
+
+struct spf_matrix {
+    spf_context *ctx;
+    spf_format format;
+    spf_type type;
+    int64_t rows, cols, nnz;
+    /* Every format keeps CSR's row offsets, which give each entry its position in CSR order. */
+    spfi_indices offsets;
+    /* The format's own struct, on the host. */
+    void *storage;
+    /* Everything the matrix owns in the context's memory. */
+    spfi_pool memory;
+    int64_t borrowed_bytes;
+    spfi_assembly assembly;
+    /* The limit it was made under, which matrices derived from it inherit. */
+    double ell_padding_limit;
+    /* The kept transposed copy, or NULL; it is destroyed and counted with this matrix. */
+    spf_matrix *transposed;
+    char reason[sizeof(((spf_profile *)0)->reason)];
+};
+
+/* y = alpha A x + beta y, checked, with alpha not 0 and at least one entry in A. */
+typedef struct {
+    double alpha;
+    const void *x;
+    double beta;
+    void *y;
+} spfi_product;
+
+typedef struct {
+    size_t storage_size;
+    /* Fills the zeroed storage of a new matrix, whose offsets are set. `width` is the number of ELL
+     * slots in a row, for the formats that have them. */
+    spf_status (*from_csr)(spf_matrix *a, const spfi_csr *source, int64_t width);
+    /* These two only launch. */
+    spf_status (*multiply)(const spf_matrix *a, const spfi_product *product);
+    spf_status (*visit)(const spf_matrix *a, const spfi_visit *visit);
+} spfi_format;
+
+/* NULL for SPF_FORMAT_AUTO or an unknown format. */
+const spfi_format *spfi_format_of(spf_format format);
+
+/* Internal functions that make a matrix may leave a partial one in *out when they fail. The public
+ * call ends with this in place of spfi_leave, which destroys it and sets *out to NULL. */
+spf_status spfi_leave_with(const spfi_call *call, spf_status status, spf_matrix **out);
+
+/* A handle with the sizes and type of `shape`, zeroed storage and no arrays. */
+spf_status spfi_matrix_new(spf_context *ctx, spf_format format, const spfi_csr *shape,
+                           spf_matrix **out);
+
+/* A matrix that owns a copy of `source`. */
+spf_status spfi_matrix_build(spf_context *ctx, spf_format format, const spfi_csr *source,
+                             int64_t width, spf_matrix **out);
+
+/* y = alpha A x + beta y on checked arguments, for any alpha and any A. Launches. */
+spf_status spfi_multiply(double alpha, const spf_matrix *a, const void *x, double beta, void *y);
+
+/* Applies `visit` to each stored entry of `a`, though not of its transposed copy. Launches. */
+spf_status spfi_matrix_visit(const spf_matrix *a, spfi_visit visit);
+
+/* The matrix's own arrays where it has them in CSR order, and temporaries otherwise. */
+spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out);
+
+/* Refuses a dimension that is negative or past 2^31 - 1. */
+spf_status spfi_check_dimensions(int64_t rows, int64_t cols);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,92 @@
+#include "formats/schedule/schedule.h"
+
+#include "formats/schedule/schedule_kernels.h"
+
+enum {
+    RESIDENT_WARPS = 32, /* on one multiprocessor */
+    MOST_STEPS = 4,
+    /* A task is planned this much short of whole steps, which leaves room to align its start and to
+     * move its ends to those of rows. */
+    TASK_SLACK = 40,
+    /* Adding up a split row costs about as much as two steps. */
+    ALWAYS_WHOLE_ROW = 2 * SPFI_STEP_ENTRIES
+};
+
+/* The fewest steps that finish the work in one wave of warps, so that small matrices fill the GPU.
+ */
+static int64_t work_per_task(const spf_context *ctx, int64_t work)
+{
+    const int64_t warps = spfi_max(1, (int64_t)ctx->gpu.multiprocessors * RESIDENT_WARPS);
+    const int64_t steps = spfi_ceil_div(spfi_ceil_div(work, warps) + TASK_SLACK, SPFI_STEP_ENTRIES);
+    return spfi_min(steps, MOST_STEPS) * SPFI_STEP_ENTRIES - TASK_SLACK;
+}
+
+static spf_status count_tasks(spf_context *ctx, const spfi_workload *work, int64_t task_work,
+                              int32_t *first_tasks)
+{
+    int64_t begin = 0;
+    first_tasks[0] = 0;
+    for (int32_t group = 0; group < work->groups; group++) {
+        int64_t end = work->nnz;
+        if (group + 1 < work->groups)
+            SPFI_TRY(spfi_read_index(ctx, work->offsets, (group + 1) * work->rows, &end));
+        const int64_t tasks =
+            spfi_ceil_div(end - begin + work->rows / ROWS_PER_ENTRY_OF_WORK, task_work);
+        first_tasks[group + 1] = first_tasks[group] + (int32_t)spfi_max(tasks, 1);
+        begin = end;
+    }
+    return SPF_OK;
+}
+
+spf_status spfi_schedule_build(spfi_pool *pool, const spfi_workload *work, spfi_schedule *out,
+                               int32_t *first_tasks)
+{
+    spf_context *ctx = pool->ctx;
+    int32_t of_one_group[2];
+    if (first_tasks == NULL)
+        first_tasks = of_one_group;
+    place_task_args args = {.offsets = work->offsets, .rows = work->rows};
+    args.task_work =
+        work_per_task(ctx, work->nnz + work->groups * work->rows / ROWS_PER_ENTRY_OF_WORK);
+    args.longest_whole_row = spfi_max(args.task_work, ALWAYS_WHOLE_ROW);
+    SPFI_TRY(count_tasks(ctx, work, args.task_work, first_tasks));
+
+    out->count = first_tasks[work->groups];
+    SPFI_TRY(spfi_alloc(pool, (int64_t)out->count + 1, sizeof *out->tasks, &out->tasks));
+    SPFI_TRY(spfi_alloc(pool, out->count, 2 * spf_type_size(work->type), &out->parts));
+    SPFI_TRY(spfi_alloc_zeroed(pool, out->count, sizeof *out->tickets, &out->tickets));
+    args.tasks = out->tasks;
+    for (int32_t group = 0; group < work->groups; group++) {
+        args.first_row = group * work->rows;
+        args.first_task = first_tasks[group];
+        args.count = first_tasks[group + 1] - first_tasks[group];
+        SPFI_TRY(run_place_task(ctx, (int64_t)args.count + 1, &args));
+    }
+    return SPF_OK;
+}
+
+spf_status spfi_has_empty_rows(spf_context *ctx, const spfi_workload *work, bool *answer)
+{
+    int64_t first = -1;
+    SPFI_TRY(run_row_is_empty(ctx, work->groups * work->rows, &(row_is_empty_args){work->offsets},
+                              &first));
+    *answer = first >= 0;
+    return SPF_OK;
+}
+
+spf_status spfi_schedule_mark_rows(spfi_pool *pool, const spfi_workload *work,
+                                   spfi_schedule *schedule)
+{
+    const int64_t rows = work->groups * work->rows;
+    const int64_t words = spfi_ceil_div(rows, 32);
+    bool has_empty_rows = false;
+    SPFI_TRY(spfi_has_empty_rows(pool->ctx, work, &has_empty_rows));
+    SPFI_TRY(spfi_alloc_zeroed(pool, spfi_ceil_div(work->nnz, 32), sizeof(uint32_t),
+                               &schedule->row_ends));
+    /* A product reads two words at a time. */
+    if (has_empty_rows)
+        SPFI_TRY(spfi_alloc_zeroed(pool, words + 1, sizeof(uint32_t), &schedule->occupied));
+    return run_mark_rows(
+        pool->ctx, words,
+        &(mark_rows_args){work->offsets, rows, schedule->row_ends, schedule->occupied});
+}

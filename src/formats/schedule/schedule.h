@@ -1,0 +1,68 @@
+/* The one way in which entries are shared out: as tasks of nearly equal work, one to a warp.
+ *
+ * Work is counted as entries plus a quarter of the rows, so long runs of empty rows are shared too.
+ * A task boundary moves to the nearer end of its row, unless the row is long. Then the row is
+ * split: each task leaves its part of the sum in scratch, and the last to do so adds the parts in
+ * task order. */
+#ifndef SPFI_FORMATS_SCHEDULE_SCHEDULE_H
+#define SPFI_FORMATS_SCHEDULE_SCHEDULE_H
+
+#include "backend/memory.h"
+
+SPF_BEGIN_DECLARATIONS
+
+enum {
+    /* A warp works through its task in steps, each lane taking a run of consecutive entries. */
+    SPFI_LANE_ENTRIES = 8,
+    SPFI_STEP_ENTRIES = 32 * SPFI_LANE_ENTRIES,
+    /* The first step starts at the multiple of this at or before the task's first entry. */
+    SPFI_STEP_ALIGNMENT = 16
+};
+
+/* Where a task begins. It ends where the next begins. */
+typedef struct {
+    int64_t position;
+    int32_t row; /* the first row not finished before `position` */
+    /* If that row is split here, the first and last tasks that hold part of it; otherwise -1. */
+    int32_t first_part, last_part;
+} spfi_task;
+
+typedef struct {
+    int32_t count;
+    spfi_task *tasks; /* count + 1 */
+    /* For split rows: two sums to a task, and a counter that returns to 0 after each product. */
+    void *parts;
+    unsigned *tickets;
+    /* Only after spfi_schedule_mark_rows: a bit for each entry, set on the last of its row, and a
+     * bit for each row, set if it has entries. The second is NULL if every row has. */
+    uint32_t *row_ends;
+    uint32_t *occupied;
+} spfi_schedule;
+
+/* What to schedule: `groups` groups of `rows` rows each, one after another under one array of
+ * offsets. No task spans two groups. */
+typedef struct {
+    spfi_indices offsets;
+    int64_t rows, nnz;
+    int32_t groups;
+    spf_type type;
+} spfi_workload;
+
+/* `first_tasks` is NULL, or a host array that receives each group's first task and then the count.
+ */
+spf_status spfi_schedule_build(spfi_pool *pool, const spfi_workload *work, spfi_schedule *out,
+                               int32_t *first_tasks);
+
+spf_status spfi_schedule_mark_rows(spfi_pool *pool, const spfi_workload *work,
+                                   spfi_schedule *schedule);
+
+spf_status spfi_has_empty_rows(spf_context *ctx, const spfi_workload *work, bool *answer);
+
+SPFI_INLINE int64_t spfi_task_origin(int64_t position)
+{
+    return position & ~(int64_t)(SPFI_STEP_ALIGNMENT - 1);
+}
+
+SPF_END_DECLARATIONS
+
+#endif

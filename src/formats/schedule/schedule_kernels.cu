@@ -1,0 +1,1 @@
+#include "formats/schedule/schedule_kernels.h"
