@@ -1,0 +1,22 @@
+/* libsparsefmt: sparse matrices on an NVIDIA GPU or the CPU.
+ *
+ * Each function's comment says whether it "launches" or "waits". One that launches queues work on
+ * the context's stream and returns; it allocates nothing and may be captured in a CUDA graph. One
+ * that waits has finished when it returns, and is refused with SPF_ERROR_UNSUPPORTED during a
+ * capture. On the CPU every call has finished when it returns.
+ *
+ * Any function that returns a status may fail with SPF_ERROR_INVALID_ARGUMENT or SPF_ERROR_DEVICE,
+ * and any that waits with SPF_ERROR_OUT_OF_MEMORY. A failed call leaves matrices as they were and
+ * sets *out to NULL; spf_last_error() gives the cause in words. */
+#ifndef SPARSEFMT_H
+#define SPARSEFMT_H
+
+#include <sparsefmt/array.h>
+#include <sparsefmt/base.h>
+#include <sparsefmt/context.h>
+#include <sparsefmt/convert.h>
+#include <sparsefmt/layout.h>
+#include <sparsefmt/matrix.h>
+#include <sparsefmt/product.h>
+
+#endif

@@ -1,0 +1,1 @@
+#include "convert/assemble_kernels.h"

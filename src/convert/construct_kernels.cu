@@ -1,0 +1,1 @@
+#include "convert/construct_kernels.h"

@@ -1,0 +1,19 @@
+/* Conversion, for the layers above. Every format is made from CSR and gives CSR back. */
+#ifndef SPFI_CONVERT_CONVERT_H
+#define SPFI_CONVERT_CONVERT_H
+
+#include "formats/matrix.h"
+
+SPF_BEGIN_DECLARATIONS
+
+/* spf_convert on checked options, inside a call that waits. */
+spf_status spfi_convert(const spf_matrix *a, spf_format format, const spf_convert_options *options,
+                        spf_matrix **out);
+
+/* Replaces the CSR matrix *result, which was derived from `model`, by one in the model's format,
+ * under its padding limit and with a fresh HYB width. */
+spf_status spfi_convert_like(const spf_matrix *model, spf_matrix **result);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,118 @@
+#include "convert/cost_model.h"
+
+#include "formats/ell/ell.h"
+
+#include <math.h>
+
+/* A back end's rates, in units of the time to read one byte from memory. */
+typedef struct {
+    /* Time for each byte of a format's arrays. */
+    double csr, ell, coo, packed;
+    /* For starting a kernel or a parallel loop. */
+    double launch;
+    /* For each slot of ELL's width however few the rows are, since a row is one thread's work. */
+    double ell_latency;
+    /* For converting one byte of CSR to one of the plain formats and to PACKED, and for starting.
+     */
+    double conversion, packing, conversion_start;
+} rates;
+
+static const rates gpu_rates = {.csr = 1.05,
+                                .ell = 1.05,
+                                .coo = 1.08,
+                                .packed = 1.05,
+                                .launch = 7e6,
+                                .ell_latency = 3e5,
+                                .conversion = 8,
+                                .packing = 30,
+                                .conversion_start = 1e9};
+static const rates cpu_rates = {.csr = 1,
+                                .ell = 1.3,
+                                .coo = 1.1,
+                                .packed = 1,
+                                .launch = 2e4,
+                                .ell_latency = 0,
+                                .conversion = 8,
+                                .packing = 30,
+                                .conversion_start = 1e5};
+
+static const rates *rates_of(const spfi_survey *s)
+{
+    return spfi_is_gpu(s->ctx) ? &gpu_rates : &cpu_rates;
+}
+
+static int64_t value_size(const spfi_survey *s)
+{
+    return (int64_t)spf_type_size(s->type);
+}
+
+static int64_t entry_size(const spfi_survey *s)
+{
+    return value_size(s) + (int64_t)sizeof(int32_t);
+}
+
+static int64_t offsets_bytes(const spfi_survey *s)
+{
+    return (s->rows + 1) * (spfi_needs_wide(s->ctx, s->nnz) ? 8 : 4);
+}
+
+static double vector_bytes(const spfi_survey *s)
+{
+    return (double)((s->rows + s->cols) * value_size(s));
+}
+
+/* HYB with `tail` entries beyond `width`. ELL and COO are its two extremes. */
+static spfi_cost hybrid_cost(const spfi_survey *s, int64_t width, int64_t tail)
+{
+    const rates *r = rates_of(s);
+    const int64_t slots = spfi_ell_stride(s->rows) * width;
+    const int64_t ell_bytes = spfi_saturating(slots, entry_size(s), 0);
+    const int64_t coo_bytes = tail * (entry_size(s) + (int64_t)sizeof(int32_t));
+    const bool both = width > 0 && tail > 0;
+    spfi_cost cost = {.padding = slots - (s->nnz - tail)};
+    cost.bytes =
+        spfi_saturating(slots, entry_size(s), coo_bytes + offsets_bytes(s) * (both ? 2 : 1));
+    cost.product = r->launch + vector_bytes(s) + r->coo * (double)coo_bytes +
+                   fmax(r->ell * (double)ell_bytes, r->ell_latency * (double)width);
+    /* A second pass reads x again, and reads and writes y, as far as the tail reaches. */
+    if (both)
+        cost.product += r->launch + fmin(vector_bytes(s) + (double)(s->rows * value_size(s)),
+                                         64 * (double)tail);
+    return cost;
+}
+
+spfi_cost spfi_cost_of(const spfi_survey *s, spf_format format)
+{
+    const rates *r = rates_of(s);
+    const int64_t csr_bytes = s->nnz * entry_size(s) + offsets_bytes(s);
+    spfi_cost cost = {.bytes = csr_bytes};
+    if (format == SPF_FORMAT_ELL)
+        cost = hybrid_cost(s, s->lengths.longest, 0);
+    else if (format == SPF_FORMAT_COO)
+        cost = hybrid_cost(s, 0, s->nnz);
+    else if (format == SPF_FORMAT_HYB)
+        cost = hybrid_cost(s, s->hyb_width, s->hyb_tail);
+    else
+        cost.product = r->launch + vector_bytes(s) + r->csr * (double)(s->nnz * entry_size(s));
+    if (format != SPF_FORMAT_CSR)
+        cost.conversion = r->conversion_start + r->conversion * (double)csr_bytes;
+    return cost;
+}
+
+int64_t spfi_best_hyb_width(const spfi_survey *s)
+{
+    int64_t best = 0;
+    double least = hybrid_cost(s, 0, s->nnz).product;
+    int64_t longer_rows = s->rows;
+    int64_t tail = s->nnz;
+    for (int64_t width = 1; width <= spfi_min(s->lengths.longest, SPFI_EXACT_LENGTHS); width++) {
+        longer_rows -= s->lengths.bins[width - 1];
+        tail -= longer_rows;
+        const double time = hybrid_cost(s, width, tail).product;
+        if (time < least) {
+            least = time;
+            best = width;
+        }
+    }
+    return hybrid_cost(s, s->lengths.longest, 0).product < least ? s->lengths.longest : best;
+}

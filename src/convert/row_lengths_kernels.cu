@@ -1,0 +1,1 @@
+#include "convert/row_lengths_kernels.h"
