@@ -17,6 +17,7 @@
 #include <sparsefmt/convert.h>
 #include <sparsefmt/layout.h>
 #include <sparsefmt/matrix.h>
+#include <sparsefmt/operations.h>
 #include <sparsefmt/product.h>
 
 #endif

@@ -1,18 +1,43 @@
-/* The product of a matrix and a vector. */
+/* Products of a matrix and vectors.
+ *
+ * Vectors are in the context's memory, and have the matrix's type and exactly the size needed. A
+ * `double *` result may point to host memory, and then the call waits, or to the memory of the
+ * context's GPU, and then it launches. */
 #ifndef SPARSEFMT_PRODUCT_H
 #define SPARSEFMT_PRODUCT_H
 
-#include <sparsefmt/matrix.h>
+#include <sparsefmt/convert.h>
 
 SPF_BEGIN_DECLARATIONS
 
 /* y = alpha op(A) x + beta y, with the same bits on every run.
  *
- * x and y are in the context's memory, have the matrix's type and exactly the sizes that op(A)
- * needs, and do not overlap. alpha and beta are rounded to that type. beta = 0 never reads y, and
- * alpha = 0 never reads A or x. Launches. */
+ * x and y do not overlap. alpha and beta are rounded to the matrix's type. beta = 0 never reads y,
+ * and alpha = 0 never reads A or x. Launches, except that a transposed product first calls
+ * spf_matrix_prepare_transpose if the matrix has no transposed copy. */
 SPF_API spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a, spf_array x,
                             double beta, spf_array y);
+
+/* Builds the copy of A' that transposed products and column norms use. It is kept with the matrix
+ * and counted in spf_matrix_bytes, and every in-place operation refreshes it without allocating.
+ *
+ * Its format is the one that SPF_FORMAT_AUTO picks under `options`, which must not ask for another
+ * value type. With NULL options an existing copy stays; otherwise it is replaced. Waits. */
+SPF_API spf_status spf_matrix_prepare_transpose(const spf_matrix *a,
+                                                const spf_convert_options *options);
+
+/* Frees the transposed copy, if there is one. Graphs captured while it existed must not be launched
+ * again, nor must those captured without it that change values, once there is a copy. Waits. */
+SPF_API spf_status spf_matrix_drop_transpose(const spf_matrix *a);
+
+/* *result = u'Av, where u has an element for each row and v for each column. With u = v it is the
+ * squared energy norm. The first call on a matrix adds a work vector to it, and waits. */
+SPF_API spf_status spf_bilinear(spf_array u, const spf_matrix *a, spf_array v, double *result);
+
+/* r = b - Ax, and *norm = its 2-norm, safe from overflow and underflow. r may be b, but otherwise
+ * overlaps neither b nor x. `norm` may be NULL, and then the call launches. */
+SPF_API spf_status spf_residual(const spf_matrix *a, spf_array x, spf_array b, spf_array r,
+                                double *norm);
 
 SPF_END_DECLARATIONS
 

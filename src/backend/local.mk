@@ -18,6 +18,7 @@ libspfi_la_SOURCES += \
 	src/backend/memory.h \
 	src/backend/primitives.c \
 	src/backend/primitives.h \
+	src/backend/squares.h \
 	src/backend/primitives_kernels.h
 
 if HAVE_CUDA

@@ -1,4 +1,4 @@
-sparsefmtinclude_HEADERS += include/sparsefmt/product.h
+sparsefmtinclude_HEADERS += include/sparsefmt/operations.h include/sparsefmt/product.h
 
 libspfi_la_SOURCES += \
 	src/ops/product.c

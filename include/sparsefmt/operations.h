@@ -1,0 +1,125 @@
+/* Operations on a matrix of any format, back end and value type.
+ *
+ * Unless a comment says otherwise, arrays are in the context's memory and have exactly the size
+ * needed; vectors have the matrix's type, and indices are zero-based and of either index type. An
+ * array must not overlap the matrix's own. Scalars are rounded to the matrix's type, and refused if
+ * they are then not finite. Two matrices in one call have the same context, type and shape. */
+#ifndef SPARSEFMT_OPERATIONS_H
+#define SPARSEFMT_OPERATIONS_H
+
+#include <sparsefmt/matrix.h>
+
+SPF_BEGIN_DECLARATIONS
+
+/* ---- Reading ---- */
+
+/* *result = the largest column sum (SPF_NORM_ONE), the largest row sum (SPF_NORM_INF) or the root
+ * of the sum of squares (SPF_NORM_FROBENIUS) of the magnitudes. It is computed in double, squares
+ * neither overflow nor vanish, and NaN propagates. The 1-norm prepares the transposed copy.
+ *
+ * Launches if `result` is in the memory of the context's GPU, unless it has to build that copy or
+ * to unpack a PACKED matrix; otherwise waits. */
+SPF_API spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *result);
+
+/* v[i] = the absolute sum (SPF_NORM_ONE), the largest magnitude (SPF_NORM_INF) or the 2-norm
+ * (SPF_NORM_FROBENIUS) of row or column i. Column norms prepare the transposed copy. Each launches,
+ * unless it has to build that copy or to unpack a PACKED matrix. */
+SPF_API spf_status spf_matrix_row_norms(const spf_matrix *a, spf_norm norm, spf_array v);
+SPF_API spf_status spf_matrix_column_norms(const spf_matrix *a, spf_norm norm, spf_array v);
+
+/* d[i] = A[i, i] for i below min(rows, cols), and 0 where no entry is stored. Launches. */
+SPF_API spf_status spf_matrix_diagonal(const spf_matrix *a, spf_array d);
+
+/* d[i] = 1 / A[i, i] for i below min(rows, cols). Waits. A zero or missing entry gives
+ * SPF_ERROR_ZERO_DIAGONAL, names the first such row and leaves d as it was. */
+SPF_API spf_status spf_matrix_inverse_diagonal(const spf_matrix *a, spf_array d);
+
+/* v = row i, or column j, with zeros filled in. Each launches. */
+SPF_API spf_status spf_matrix_row(const spf_matrix *a, int64_t i, spf_array v);
+SPF_API spf_status spf_matrix_column(const spf_matrix *a, int64_t j, spf_array v);
+
+/* lengths[i] = the number of entries stored in row i. Launches. */
+SPF_API spf_status spf_matrix_row_lengths(const spf_matrix *a, spf_array lengths);
+
+/* ---- Changing values in place. The pattern stays, and no storage moves. ---- */
+
+/* Multiplies the stored entries of that part by `factor`. Launches. */
+SPF_API spf_status spf_matrix_scale(spf_matrix *a, spf_part part, double factor);
+
+/* Divides every entry, by true division. A divisor of zero is refused. Launches. */
+SPF_API spf_status spf_matrix_divide(spf_matrix *a, double divisor);
+
+/* Adds `value` to the stored entries of that part. Launches, except that SPF_PART_DIAGONAL waits
+ * the first time on a matrix, to check the pattern: a missing diagonal entry gives
+ * SPF_ERROR_ZERO_DIAGONAL and names its row. */
+SPF_API spf_status spf_matrix_add_scalar(spf_matrix *a, spf_part part, double value);
+
+/* A = diag(d) A, and A = A diag(d). Each launches. */
+SPF_API spf_status spf_matrix_scale_rows(spf_matrix *a, spf_array d);
+SPF_API spf_status spf_matrix_scale_columns(spf_matrix *a, spf_array d);
+
+/* Takes nnz new values, in the order of spf_matrix_to_csr, from host or device memory. Launches if
+ * they are in the context's memory; otherwise waits. */
+SPF_API spf_status spf_matrix_set_values(spf_matrix *a, spf_array values);
+
+/* As spf_matrix_set_values, but in the number and order first given to the constructor, and with
+ * duplicates summed as they were there. The matrix must have been made with SPF_KEEP_ASSEMBLY, or
+ * converted from one that was. */
+SPF_API spf_status spf_matrix_assemble(spf_matrix *a, spf_array values);
+
+/* Refreshes what derives from the values, after the caller wrote to borrowed or viewed ones.
+ * Launches. */
+SPF_API spf_status spf_matrix_values_changed(spf_matrix *a);
+
+/* A = alpha A + beta B, where a factor of 0 does not read its matrix's values. B may be A, or have
+ * another format. Waits. An entry of B outside A's pattern is refused, with its row and column. */
+SPF_API spf_status spf_matrix_axpby(spf_matrix *a, double alpha, double beta, const spf_matrix *b);
+
+/* Zeroes the listed rows, which may repeat, and sets their diagonal entries to `diagonal`. Waits.
+ * Unless that is 0, a listed row whose diagonal entry is missing gives SPF_ERROR_ZERO_DIAGONAL. */
+SPF_API spf_status spf_matrix_zero_rows(spf_matrix *a, spf_array rows, double diagonal);
+
+/* Imposes x[i] for each listed i on the square system Ax = b and keeps it symmetric: as
+ * spf_matrix_zero_rows, but it zeroes those columns too, subtracts their share of Ax from b, and
+ * sets b[i] = diagonal x[i]. Other elements of x are not read, and x and b do not overlap. If both
+ * are empty, only the matrix changes. Waits. */
+SPF_API spf_status spf_matrix_zero_rows_columns(spf_matrix *a, spf_array rows, double diagonal,
+                                                spf_array x, spf_array b);
+
+/* ---- Making a new matrix ----
+ *
+ * Each of these waits. The result owns its storage, and has a's context, type and format, with a
+ * fresh HYB width and no assembly map. An ELL result past a's padding limit gives
+ * SPF_ERROR_SIZE_LIMIT. */
+
+/* That part of A, with A's shape. */
+SPF_API spf_status spf_matrix_extract(const spf_matrix *a, spf_part part, spf_matrix **out);
+
+/* The block of rows x cols that starts at (row, col). It must lie within A. */
+SPF_API spf_status spf_matrix_submatrix(const spf_matrix *a, int64_t row, int64_t col, int64_t rows,
+                                        int64_t cols, spf_matrix **out);
+
+/* B[p[i], q[j]] = A[i, j]. An empty array is the identity; one that is no permutation is refused.
+ */
+SPF_API spf_status spf_matrix_permute(const spf_matrix *a, spf_array p, spf_array q,
+                                      spf_matrix **out);
+
+/* A'. */
+SPF_API spf_status spf_matrix_transpose(const spf_matrix *a, spf_matrix **out);
+
+/* alpha A + beta B on the union of the patterns; entries that cancel stay stored. A factor of 0
+ * does not read its matrix's values. B may have another format. */
+SPF_API spf_status spf_matrix_add(double alpha, const spf_matrix *a, double beta,
+                                  const spf_matrix *b, spf_matrix **out);
+
+/* A without the off-diagonal entries whose magnitude is at most `tolerance`, which is not negative
+ * but may be infinite. Stored diagonal entries and NaN stay. */
+SPF_API spf_status spf_matrix_compress(const spf_matrix *a, double tolerance, spf_matrix **out);
+
+/* A with column j replaced by the nonzeros of v, which has an element for each row. */
+SPF_API spf_status spf_matrix_replace_column(const spf_matrix *a, int64_t j, spf_array v,
+                                             spf_matrix **out);
+
+SPF_END_DECLARATIONS
+
+#endif
