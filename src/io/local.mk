@@ -1,0 +1,1 @@
+sparsefmtinclude_HEADERS += include/sparsefmt/io.h

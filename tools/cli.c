@@ -1,0 +1,273 @@
+#include "cli.h"
+
+#include "progress.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_OPTIONS = 48, FIRST_LONG_CODE = 256, OPERAND_CODE = 1, HELP_COLUMN = 26 };
+
+const cli_choice cli_formats[] = {{"auto", SPF_FORMAT_AUTO},
+                                  {"csr", SPF_FORMAT_CSR},
+                                  {"ell", SPF_FORMAT_ELL},
+                                  {"coo", SPF_FORMAT_COO},
+                                  {"hyb", SPF_FORMAT_HYB},
+                                  {"packed", SPF_FORMAT_PACKED},
+                                  {0}};
+
+static const cli_choice backends[] = {
+    {"auto", SPF_BACKEND_AUTO}, {"cpu", SPF_BACKEND_CPU}, {"cuda", SPF_BACKEND_CUDA}, {0}};
+
+static const cli_choice types[] = {
+    {"f32", SPF_F32}, {"f64", SPF_F64}, {"float", SPF_F32}, {"double", SPF_F64}, {0}};
+
+typedef struct {
+    const cli_option *items[MOST_OPTIONS];
+    int count;
+} option_list;
+
+typedef struct {
+    char text[160];
+} short_text;
+
+int cli_error(int exit_code, const char *format, ...)
+{
+    va_list arguments;
+    progress_end();
+    fflush(stdout);
+    fputs("sparsefmt: ", stderr);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return exit_code;
+}
+
+static int exit_code_of(spf_status status)
+{
+    switch (status) {
+    case SPF_ERROR_INVALID_ARGUMENT:
+    case SPF_ERROR_UNSUPPORTED:
+        return CLI_EXIT_USAGE;
+    case SPF_ERROR_FILE:
+        return CLI_EXIT_FILE;
+    case SPF_ERROR_PARSE:
+        return CLI_EXIT_PARSE;
+    case SPF_ERROR_OUT_OF_MEMORY:
+    case SPF_ERROR_SIZE_LIMIT:
+        return CLI_EXIT_MEMORY;
+    case SPF_ERROR_NO_DEVICE:
+    case SPF_ERROR_DEVICE:
+        return CLI_EXIT_DEVICE;
+    default:
+        return CLI_EXIT_FAILED;
+    }
+}
+
+int cli_report(spf_status status)
+{
+    return status == SPF_OK ? CLI_EXIT_OK : cli_error(exit_code_of(status), "%s", spf_last_error());
+}
+
+static _Noreturn void exit_with_hint(const cli_session *session)
+{
+    fprintf(stderr, "Try 'sparsefmt %s --help'.\n", session->command->name);
+    exit(CLI_EXIT_USAGE);
+}
+
+/* "FILE", or "auto|cpu|cuda". */
+static short_text argument_of(const cli_option *option)
+{
+    short_text result = {""};
+    if (option->argument != NULL || option->choices == NULL) {
+        snprintf(result.text, sizeof result.text, "%s", option->argument ? option->argument : "");
+        return result;
+    }
+    for (const cli_choice *choice = option->choices; choice->name != NULL; choice++) {
+        const size_t used = strlen(result.text);
+        snprintf(result.text + used, sizeof result.text - used, "%s%s", used > 0 ? "|" : "",
+                 choice->name);
+    }
+    return result;
+}
+
+static void print_help(const cli_command *command, const option_list *list)
+{
+    printf("Usage: sparsefmt %s [OPTION]... %s\n\n%s\nOptions:\n", command->name, command->operands,
+           command->description);
+    for (int i = 0; i < list->count; i++) {
+        const cli_option *option = list->items[i];
+        int width = option->letter != 0 ? printf("  -%c, ", option->letter) : printf("      ");
+        width += printf("--%s", option->name);
+        if (option->flag == NULL)
+            width += printf(" %s", argument_of(option).text);
+        if (width + 2 > HELP_COLUMN) {
+            putchar('\n');
+            width = 0;
+        }
+        printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
+    }
+    printf("\nExamples:\n%s", command->examples);
+}
+
+static bool set_choice(const cli_option *option, const char *word)
+{
+    for (const cli_choice *choice = option->choices; choice->name != NULL; choice++) {
+        if (strcasecmp(word, choice->name) == 0) {
+            *option->choice = choice->value;
+            return true;
+        }
+    }
+    cli_error(0, "--%s takes %s, not '%s'", option->name, argument_of(option).text, word);
+    return false;
+}
+
+/* Integers go through strtod too, so that 1e6 is a million. */
+static bool set_number(const cli_option *option, const char *word)
+{
+    const double exact_integers = 0x1p53;
+    char *end = NULL;
+    const double value = strtod(word, &end);
+    const bool whole = value == floor(value) && fabs(value) <= exact_integers;
+    const char *kind = option->integer != NULL ? "a whole number" : "a number";
+    if (end == word || *end != '\0' || !isfinite(value) || (option->integer != NULL && !whole))
+        cli_error(0, "--%s takes %s, not '%s'", option->name, kind, word);
+    else if (value < option->least)
+        cli_error(0, "--%s must be at least %.15g, not %s", option->name, option->least, word);
+    else if (option->most != 0 && value > option->most)
+        cli_error(0, "--%s must be at most %.15g, not %s", option->name, option->most, word);
+    else {
+        if (option->integer != NULL)
+            *option->integer = (int64_t)value;
+        else
+            *option->number = value;
+        return true;
+    }
+    return false;
+}
+
+static bool set_option(const cli_option *option, const char *word)
+{
+    if (option->flag != NULL)
+        *option->flag = true;
+    else if (option->text != NULL)
+        *option->text = word;
+    else
+        return option->choice != NULL ? set_choice(option, word) : set_number(option, word);
+    return true;
+}
+
+/* A command's own option hides a shared one of the same name. */
+static void add_options(option_list *list, const cli_option *options)
+{
+    for (; options != NULL && options->name != NULL && list->count < MOST_OPTIONS; options++) {
+        bool hidden = false;
+        for (int i = 0; i < list->count; i++)
+            hidden |= strcmp(list->items[i]->name, options->name) == 0;
+        if (!hidden)
+            list->items[list->count++] = options;
+    }
+}
+
+static int code_of(const option_list *list, int i)
+{
+    return list->items[i]->letter != 0 ? list->items[i]->letter : FIRST_LONG_CODE + i;
+}
+
+static bool apply_code(const option_list *list, int code)
+{
+    for (int i = 0; i < list->count; i++)
+        if (code_of(list, i) == code)
+            return set_option(list->items[i], optarg);
+    return false; /* getopt_long has said why */
+}
+
+/* Sets the options, and gathers the operands in the part of argv that has been read. */
+static void parse(cli_session *session, const option_list *list)
+{
+    static char program[] = "sparsefmt";
+    struct option table[MOST_OPTIONS + 1] = {{0}};
+    char letters[2 * MOST_OPTIONS + 2] = "-";
+    char *next_letter = letters + 1;
+    for (int i = 0; i < list->count; i++) {
+        const cli_option *option = list->items[i];
+        table[i] = (struct option){option->name, option->flag == NULL, NULL, code_of(list, i)};
+        if (option->letter != 0)
+            *next_letter++ = option->letter;
+        if (option->letter != 0 && option->flag == NULL)
+            *next_letter++ = ':';
+    }
+    session->argv[0] = program;
+    session->operands = session->argv + 1;
+    for (int code; (code = getopt_long(session->argc, session->argv, letters, table, NULL)) >= 0;) {
+        if (code == OPERAND_CODE)
+            session->operands[session->operand_count++] = optarg;
+        else if (!apply_code(list, code))
+            exit_with_hint(session);
+    }
+    while (optind < session->argc)
+        session->operands[session->operand_count++] = session->argv[optind++];
+}
+
+static void check_operands(const cli_session *session)
+{
+    const cli_command *command = session->command;
+    if (session->operand_count < command->least_operands)
+        cli_error(0, "%s needs %s", command->name, command->operands);
+    else if (session->operand_count > command->most_operands)
+        cli_error(0, "%s takes %s, but was also given '%s'", command->name, command->operands,
+                  session->operands[command->most_operands]);
+    else
+        return;
+    exit_with_hint(session);
+}
+
+int cli_flush(int exit_code)
+{
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || exit_code != CLI_EXIT_OK)
+        return exit_code;
+    return cli_error(CLI_EXIT_FILE, "cannot write to standard output: %s", strerror(errno));
+}
+
+void cli_start(cli_session *session, const cli_option *options)
+{
+    int backend = SPF_BACKEND_AUTO;
+    int type = SPF_F64;
+    int64_t threads = 0;
+    bool help = false;
+    const cli_option shared[] = {
+        {"backend", .choice = &backend, .choices = backends,
+         .help = session->command->prefers_cpu ? "where to work (default: the CPU)"
+                                               : "where to work (default: a GPU if there is one)"},
+        {"type", .argument = "f32|f64", .choice = &type, .choices = types,
+         .help = "the type of the values (default: f64)"},
+        {"threads", .argument = "N", .integer = &threads, .least = 1, .most = 1024,
+         .help = "CPU threads (default: OpenMP's count)"},
+        {"json", .flag = &session->json, .help = "print the result as JSON"},
+        {"help", 'h', .flag = &help, .help = "print this help"},
+        {0}};
+    option_list list = {.count = 0};
+    add_options(&list, options);
+    add_options(&list, shared);
+    parse(session, &list);
+    if (help) {
+        print_help(session->command, &list);
+        exit(cli_flush(CLI_EXIT_OK));
+    }
+    check_operands(session);
+
+    if (backend == SPF_BACKEND_AUTO && session->command->prefers_cpu)
+        backend = SPF_BACKEND_CPU;
+    session->type = (spf_type)type;
+    spf_status status = spf_context_create((spf_backend)backend, &session->ctx);
+    if (status == SPF_OK)
+        status = spf_context_set_threads(session->ctx, (int)threads);
+    if (status != SPF_OK)
+        exit(cli_report(status));
+}

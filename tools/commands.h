@@ -1,0 +1,7 @@
+/* The subcommands, each defined in the file of its name. */
+#ifndef SPARSEFMT_TOOLS_COMMANDS_H
+#define SPARSEFMT_TOOLS_COMMANDS_H
+
+#include "cli.h"
+
+#endif

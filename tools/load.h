@@ -1,0 +1,15 @@
+/* From a command-line operand to a matrix. */
+#ifndef SPARSEFMT_TOOLS_LOAD_H
+#define SPARSEFMT_TOOLS_LOAD_H
+
+#include <sparsefmt.h>
+
+#include <stdbool.h>
+
+/* Whether the operand names a gallery matrix. A file of the same name comes first. */
+bool load_is_generated(const char *operand);
+
+/* Reads a file or generates a gallery matrix, as CSR, showing progress. */
+spf_status load_matrix(spf_context *ctx, const char *operand, spf_type type, spf_matrix **out);
+
+#endif

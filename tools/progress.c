@@ -1,0 +1,77 @@
+#include "progress.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double FIRST_DELAY = 0.3;
+static const double INTERVAL = 0.1;
+
+static double next_update; /* 0 before the first */
+static bool shown;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+__attribute__((format(printf, 1, 0))) static void show(const char *format, va_list arguments)
+{
+    char line[256];
+    struct winsize window = {0};
+    next_update = now() + INTERVAL;
+    if (!isatty(STDERR_FILENO))
+        return;
+    /* A line that wrapped could not be erased. */
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    vsnprintf(line, sizeof line, format, arguments);
+    fprintf(stderr, "\r%.*s\033[K", window.ws_col > 1 ? window.ws_col - 1 : 79, line);
+    shown = true;
+}
+
+void progress_update(const char *format, ...)
+{
+    va_list arguments;
+    if (next_update == 0)
+        next_update = now() + FIRST_DELAY;
+    if (now() < next_update)
+        return;
+    va_start(arguments, format);
+    show(format, arguments);
+    va_end(arguments);
+}
+
+void progress_announce(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    show(format, arguments);
+    va_end(arguments);
+}
+
+void progress_end(void)
+{
+    if (shown)
+        fputs("\r\033[K", stderr);
+    shown = false;
+    next_update = 0;
+}
+
+static void report_file(void *verb, int64_t done, int64_t total)
+{
+    progress_update("%s %.0f%%", (const char *)verb,
+                    total > 0 ? 100.0 * (double)done / (double)total : 100.0);
+}
+
+spf_file_options progress_file_options(const char *verb)
+{
+    spf_file_options options = SPF_FILE_OPTIONS_INIT;
+    options.progress = report_file;
+    options.progress_data = (void *)verb;
+    return options;
+}
