@@ -19,6 +19,9 @@
 #include <sparsefmt/layout.h>
 #include <sparsefmt/matrix.h>
 #include <sparsefmt/operations.h>
+#include <sparsefmt/operator.h>
 #include <sparsefmt/product.h>
+#include <sparsefmt/solver.h>
+#include <sparsefmt/vector.h>
 
 #endif

@@ -1,0 +1,96 @@
+/* Krylov solvers for A x = b. */
+#ifndef SPARSEFMT_SOLVER_H
+#define SPARSEFMT_SOLVER_H
+
+#include <sparsefmt/operator.h>
+
+SPF_BEGIN_DECLARATIONS
+
+typedef struct spf_solver spf_solver;
+
+typedef enum {
+    SPF_METHOD_CG = 1,       /* A and the preconditioner are symmetric and positive definite */
+    SPF_METHOD_BICGSTAB = 2, /* any A; two products in an iteration */
+    SPF_METHOD_GMRES = 3     /* any A; restarted, with one stored vector for each iteration */
+} spf_method;
+
+/* Why a solve ended. Zero is not success, so neither is a result that was never filled. */
+typedef enum {
+    SPF_REASON_NONE = 0,       /* the call failed with an error of another kind */
+    SPF_REASON_CONVERGED = 1,  /* the recomputed b - A x meets the tolerance */
+    SPF_REASON_LIMIT = 2,      /* max_iterations were done */
+    SPF_REASON_BREAKDOWN = 3,  /* the method can get no closer, even after restarting */
+    SPF_REASON_NOT_FINITE = 4, /* an Inf or NaN appeared */
+    SPF_REASON_INDEFINITE = 5, /* CG found that A or the preconditioner is not positive definite */
+    SPF_REASON_STOPPED = 6     /* the monitor asked to stop */
+} spf_reason;
+
+/* Short lower-case names such as "cg" and "not finite". The strings are static, and a value outside
+ * its enumeration gives "unknown". */
+SPF_API const char *spf_method_name(spf_method method);
+SPF_API const char *spf_reason_name(spf_reason reason);
+
+/* Called for the start, as iteration 0, and after each iteration, with the method's running value
+ * of |b - A x| and that over |b|. Returns 0 to go on and anything else to stop. x is brought up to
+ * date only when the solve returns. */
+typedef int (*spf_monitor_function)(int64_t iteration, double residual, double relative_residual,
+                                    void *data);
+
+/* Start from SPF_SOLVER_OPTIONS_INIT. Zero in any other field means its default. */
+typedef struct {
+    size_t size;
+    /* A solve has converged when |b - A x| <= max(relative_tolerance |b|, absolute_tolerance) in
+     * the 2-norm. If both are 0, the relative one is 1e-8 in double and 1e-5 in float. */
+    double relative_tolerance;
+    double absolute_tolerance;
+    /* Default: 10,000. */
+    int64_t max_iterations;
+    /* The iterations between restarts of GMRES. Default: 30. */
+    int64_t restart;
+    /* With a monitor, the host waits for the GPU at every iteration. Default: none. */
+    spf_monitor_function monitor;
+    void *monitor_data;
+} spf_solver_options;
+
+/* Start from SPF_SOLVER_RESULT_INIT. */
+typedef struct {
+    size_t size;
+    spf_reason reason;
+    int64_t iterations;
+    /* |b - A x|, recomputed from the x returned, and that over |b|. Both are 0 when b is. */
+    double residual;
+    double relative_residual;
+} spf_solver_result;
+
+/* clang-format off */
+#define SPF_SOLVER_OPTIONS_INIT {sizeof(spf_solver_options), 0.0, 0.0, 0, 0, NULL, NULL}
+#define SPF_SOLVER_RESULT_INIT {sizeof(spf_solver_result), SPF_REASON_NONE, 0, 0.0, 0.0}
+/* clang-format on */
+
+/* Makes a solver for the square operator `a`, with all its workspace. The preconditioner is a fixed
+ * linear operator that approximates the inverse of `a` and has its context, type and shape; it and
+ * `options` may be NULL. The solver keeps both operators alive. Waits. */
+SPF_API spf_status spf_solver_create(spf_method method, spf_operator *a,
+                                     spf_operator *preconditioner,
+                                     const spf_solver_options *options, spf_solver **out);
+
+/* Replaces the options for later solves; NULL restores the defaults. Never waits. A GMRES solver
+ * refuses a `restart` that needs more workspace than it was made with. */
+SPF_API spf_status spf_solver_set_options(spf_solver *solver, const spf_solver_options *options);
+
+/* Solves A x = b, starting from the x given, with the same bits on every run. b and x are in the
+ * context's memory, have the operator's type and size, and do not overlap. `result` may be NULL.
+ * Waits, and allocates nothing.
+ *
+ * Returns SPF_OK only if the solve converged. If it ended for another reason, returns
+ * SPF_ERROR_NOT_CONVERGED with `result` filled and the latest iterate in x; after an Inf or NaN,
+ * that is the one from the last restart. A callback's failure is returned as it is. */
+SPF_API spf_status spf_solver_solve(spf_solver *solver, spf_array b, spf_array x,
+                                    spf_solver_result *result);
+
+/* Frees a solver. Waits. NULL is ignored. */
+SPF_API void spf_solver_destroy(spf_solver *solver);
+
+SPF_END_DECLARATIONS
+
+#endif
