@@ -10,20 +10,30 @@ lint_format() {
     project_files '*.c' '*.h' '*.inc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
 }
 
+# Without a toolkit, only the files that are built: the others need CUDA's headers.
+c_sources() {
+    if [ "$cuda_option" = --without-cuda ]; then
+        make_variable SOURCES | tr ' ' '\n' | grep '\.c$' | sort -u
+    else
+        project_files '*.c'
+    fi
+}
+
 lint_c() {
     local flags
     flags="$(make_variable AM_CPPFLAGS) $(make_variable MPI_CFLAGS) $(make_variable CHECK_CFLAGS)"
-    # The sources that this configuration builds, since others may need headers that are absent.
     # shellcheck disable=SC2086  # $flags is a list of words
-    make_variable SOURCES | tr ' ' '\n' | grep '\.c$' | sort -u |
+    c_sources |
         xargs -P "$jobs" -I {} clang-tidy --quiet {} -- -std=c11 -fopenmp -Itests $flags 2>&1 |
         { grep -v ' generated\.$' || true; }
 }
 
 # clang-tidy cannot parse current CUDA headers, so cppcheck and nvcc's warnings cover the kernels.
+# A kernel cannot take a reference, hence passedByValue.
 lint_cuda() {
     project_files '*.cu' | xargs -r cppcheck --quiet -j "$jobs" --error-exitcode=1 --inline-suppr \
-        --language=c++ --std=c++17 --enable=warning,performance,portability -Iinclude -Isrc \
+        --language=c++ --std=c++17 --enable=warning,performance,portability --suppress=passedByValue \
+        -Iinclude -Isrc -Itests -Itools \
         -DSPFI_HAVE_CUDA=1 -DSPFI_HAVE_CUSPARSE=1 -D__CUDACC__ -D__global__= -D__device__= \
         -D__host__= -D__shared__=static -D__forceinline__=inline -D__restrict__= \
         '-D__launch_bounds__(...)=' '-D__align__(n)='
