@@ -1,0 +1,25 @@
+# Test programs link $(TEST_LIBS) and include "../support/support.h".
+
+TEST_LIBS = tests/support/libsupport.la libspfi.la $(CHECK_LIBS)
+
+if HAVE_CHECK
+check_LTLIBRARIES += tests/support/libsupport.la
+check_PROGRAMS += tests/test_core
+TESTS += tests/test_core
+endif
+
+tests_support_libsupport_la_SOURCES = \
+	tests/support/arrays.c tests/support/arrays.h \
+	tests/support/data.c tests/support/data.h \
+	tests/support/grid.c tests/support/grid.h \
+	tests/support/matrices.c tests/support/matrices.h \
+	tests/support/reference.c tests/support/reference.h \
+	tests/support/runner.c tests/support/runner.h \
+	tests/support/shapes.c tests/support/shapes.h \
+	tests/support/support.h
+
+tests_test_core_LDADD = $(TEST_LIBS)
+tests_test_core_SOURCES = \
+	tests/core/main.c \
+	tests/core/product.c \
+	tests/core/suites.h

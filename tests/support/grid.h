@@ -1,0 +1,32 @@
+/* The grid: back end x value type x format x width of offsets. */
+#ifndef TESTS_SUPPORT_GRID_H
+#define TESTS_SUPPORT_GRID_H
+
+#include "runner.h"
+
+typedef struct {
+    spf_context *ctx; /* made for this test alone */
+    spf_backend backend;
+    spf_type type;
+    spf_format format;
+    bool wide; /* the context stores 64-bit offsets at any size */
+} test_cell;
+
+/* Adds a test that runs once in each cell, and starts with `test_cell cell = test_grid_cell(_i)`.
+ */
+void test_add_grid(Suite *suite, const TTest *test);
+/* The same over the CSR cells alone, for a test that has no format or chooses its own. */
+void test_add_csr_grid(Suite *suite, const TTest *test);
+test_cell test_grid_cell(int index);
+
+/* Adds a test that runs once on each back end, and starts with test_backend_context(_i). */
+void test_add_backends(Suite *suite, const TTest *test);
+spf_context *test_backend_context(int index);
+
+/* A CPU context gets three threads on any machine, so that work is split, and unevenly. */
+spf_context *test_context(spf_backend backend);
+
+/* The formats are numbered from SPF_FORMAT_CSR to this. */
+spf_format test_last_format(void);
+
+#endif
