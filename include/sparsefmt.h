@@ -15,6 +15,7 @@
 #include <sparsefmt/base.h>
 #include <sparsefmt/context.h>
 #include <sparsefmt/convert.h>
+#include <sparsefmt/gallery.h>
 #include <sparsefmt/io.h>
 #include <sparsefmt/layout.h>
 #include <sparsefmt/matrix.h>

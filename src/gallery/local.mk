@@ -1,0 +1,19 @@
+sparsefmtinclude_HEADERS += include/sparsefmt/gallery.h
+
+libspfi_la_SOURCES += \
+	src/gallery/gallery.c \
+	src/gallery/geometric.c \
+	src/gallery/pattern.c \
+	src/gallery/pattern.h \
+	src/gallery/random.h \
+	src/gallery/rmat.c \
+	src/gallery/scattered.c \
+	src/gallery/settings.c \
+	src/gallery/settings.h \
+	src/gallery/sort_unique.c \
+	src/gallery/stencil.c \
+	src/gallery/values_kernels.h
+
+if HAVE_CUDA
+libspfi_la_SOURCES += src/gallery/values_kernels.cu
+endif

@@ -1,0 +1,1 @@
+#include "gallery/values_kernels.h"

@@ -1,0 +1,55 @@
+/* The values of a generated matrix, computed from each entry's row and column. */
+#ifndef SPFI_GALLERY_VALUES_KERNELS_H
+#define SPFI_GALLERY_VALUES_KERNELS_H
+
+#include "backend/kernel.h"
+#include "formats/matrix.h"
+#include "gallery/random.h"
+
+#include <sparsefmt/gallery.h>
+
+typedef struct {
+    spfi_csr csr;
+    spf_values values; /* SPF_VALUES_DEFAULT is `diagonal` among -1s */
+    int64_t seed;
+    double diagonal;
+} gallery_value_args;
+
+SPFI_INLINE double gallery_unit(int64_t seed, int64_t row, int64_t column)
+{
+    spfi_random random = spfi_random_at(seed, SPFI_DRAW_VALUE, row << 32 | column);
+    return spfi_random_unit(&random);
+}
+
+SPFI_INLINE double gallery_weight(int64_t seed, int64_t row, int64_t column)
+{
+    return gallery_unit(seed, spfi_min(row, column), spfi_max(row, column));
+}
+
+SPFI_INLINE double gallery_laplacian(const gallery_value_args *k, int32_t row, int32_t column)
+{
+    if (row != column)
+        return -gallery_weight(k->seed, row, column);
+    const int64_t end = spfi_index(k->csr.offsets, row + 1);
+    double sum = 0.01;
+    for (int64_t i = spfi_index(k->csr.offsets, row); i < end; i++)
+        if (k->csr.columns[i] != row)
+            sum += gallery_weight(k->seed, row, k->csr.columns[i]);
+    return sum;
+}
+
+SPFI_INLINE void gallery_value(const gallery_value_args *k, int32_t row, int64_t position)
+{
+    const int32_t column = k->csr.columns[position];
+    double value = 1.0;
+    if (k->values == SPF_VALUES_RANDOM)
+        value = 2.0 * gallery_unit(k->seed, row, column) - 1.0;
+    else if (k->values == SPF_VALUES_LAPLACIAN)
+        value = gallery_laplacian(k, row, column);
+    else if (k->values == SPF_VALUES_DEFAULT)
+        value = row == column ? k->diagonal : -1.0;
+    spfi_store(k->csr.type, k->csr.values, position, value);
+}
+SPFI_ENTRY_KERNEL(gallery_value)
+
+#endif
