@@ -25,6 +25,8 @@ static spf_status open_context(spf_context *ctx)
     spfi_call call;
     if (spfi_is_gpu(ctx))
         SPFI_TRY(spfi_cuda_open(ctx));
+    else
+        SPFI_TRY(spfi_isa_choose(&ctx->isa));
     SPFI_TRY(spfi_enter(ctx, SPFI_WAITS, &call));
     return spfi_leave(&call, allocate_scratch(ctx));
 }

@@ -2,6 +2,7 @@
 #ifndef SPFI_BACKEND_CONTEXT_H
 #define SPFI_BACKEND_CONTEXT_H
 
+#include "backend/cpu/isa.h"
 #include "core/numeric.h"
 #include "core/status.h"
 
@@ -37,6 +38,7 @@ struct spf_context {
     spfi_gpu gpu;
     void *stream;
     int threads;
+    spfi_isa isa; /* of the CPU's products */
     int references;
     /* Tests set this to store 64-bit offsets at any size. */
     bool force_wide_offsets;

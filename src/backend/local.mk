@@ -7,7 +7,12 @@ libspfi_la_SOURCES += \
 	src/backend/context.c \
 	src/backend/context.h \
 	src/backend/cpu/cpu.h \
+	src/backend/cpu/isa.c \
+	src/backend/cpu/isa.h \
 	src/backend/cpu/kernel.h \
+	src/backend/cpu/lanes.h \
+	src/backend/cpu/lanes_avx512.h \
+	src/backend/cpu/lanes_narrow.h \
 	src/backend/cpu/loops.c \
 	src/backend/cpu/memory.c \
 	src/backend/cpu/scan.c \

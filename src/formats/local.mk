@@ -5,14 +5,26 @@ libspfi_la_SOURCES += \
 	src/formats/coo/coo.h \
 	src/formats/coo/coo_kernels.h \
 	src/formats/coo/multiply_cpu.c \
+	src/formats/cpu/avx2_f32.c \
+	src/formats/cpu/avx2_f64.c \
+	src/formats/cpu/avx512_f32.c \
+	src/formats/cpu/avx512_f64.c \
+	src/formats/cpu/portable_f32.c \
+	src/formats/cpu/portable_f64.c \
+	src/formats/cpu/products.c \
+	src/formats/cpu/products.h \
+	src/formats/cpu/row_sums.h \
+	src/formats/cpu/variant.h \
 	src/formats/csr/csr.c \
 	src/formats/csr/csr.h \
 	src/formats/csr/csr_kernels.h \
 	src/formats/csr/multiply_cpu.c \
+	src/formats/csr/multiply_cpu_body.h \
 	src/formats/ell/ell.c \
 	src/formats/ell/ell.h \
 	src/formats/ell/ell_kernels.h \
 	src/formats/ell/multiply_cpu.c \
+	src/formats/ell/multiply_cpu_body.h \
 	src/formats/hyb/hyb.c \
 	src/formats/hyb/hyb.h \
 	src/formats/layout.c \

@@ -3,15 +3,33 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, BYTES_PER_ELEMENT_OF_WORK = 16 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, BYTES_PER_ELEMENT_OF_WORK = 16 };
+
+/* Huge pages take far fewer faults to fill and far fewer TLB entries to gather from. Only those
+ * that lie wholly inside the array are asked for, so it holds no more memory than without them. */
+static void ask_for_huge_pages(char *data, int64_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const int64_t skipped = (int64_t)(-(uintptr_t)data % HUGE_PAGE);
+    const int64_t pages = (bytes - skipped) / HUGE_PAGE;
+    if (pages > 0)
+        (void)madvise(data + skipped, (size_t)pages * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)data;
+    (void)bytes;
+#endif
+}
 
 spf_status spfi_cpu_alloc(int64_t bytes, void **out)
 {
-    if (posix_memalign(out, CACHE_LINE, (size_t)bytes) == 0)
-        return SPF_OK;
-    *out = NULL;
-    return SPF_ERROR_OUT_OF_MEMORY;
+    if (posix_memalign(out, CACHE_LINE, (size_t)bytes) != 0) {
+        *out = NULL;
+        return SPF_ERROR_OUT_OF_MEMORY;
+    }
+    ask_for_huge_pages(*out, bytes);
+    return SPF_OK;
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "backend/primitives.h"
 #include "formats/coo/coo_kernels.h"
+#include "formats/cpu/products.h"
 
 /* Counts what each row has beyond the skipped entries, and takes the prefix sum. */
 static spf_status find_offsets(spf_matrix *a, spfi_coo *coo)
@@ -36,6 +37,7 @@ spf_status spfi_coo_build(spf_matrix *a, const spfi_csr *source, int64_t skipped
                              (padded - coo->nnz) * (int64_t)sizeof *coo->rows));
     SPFI_TRY(
         run_coo_fill(a->ctx, coo->offsets, a->rows, coo->nnz, &(coo_fill_args){*coo, *source}));
+    coo->scattered = spfi_cpu_is_scattered(a, coo->columns, coo->nnz);
     if (!spfi_is_gpu(a->ctx))
         return SPF_OK;
     const spfi_workload work = {coo->offsets, a->rows, coo->nnz, 1, a->type};

@@ -14,6 +14,8 @@ typedef struct {
     spfi_indices offsets; /* of the rows within these arrays */
     int32_t *rows, *columns;
     void *values;
+    /* On the CPU: whether products prefetch x. */
+    bool scattered;
     /* On the GPU. */
     bool has_empty_rows;
     spfi_schedule schedule;

@@ -1,5 +1,6 @@
 #include "formats/csr/csr.h"
 
+#include "formats/cpu/products.h"
 #include "formats/csr/csr_kernels.h"
 
 static spf_status alloc_entries(spf_matrix *a)
@@ -21,7 +22,9 @@ spf_status spfi_csr_start(spf_context *ctx, spfi_csr *arrays, spf_matrix **out)
 spf_status spfi_csr_finish(spf_matrix *a)
 {
     const spfi_workload work = {a->offsets, a->rows, a->nnz, 1, a->type};
-    spfi_schedule *schedule = &spfi_csr_storage_of(a)->schedule;
+    spfi_csr_storage *csr = spfi_csr_storage_of(a);
+    spfi_schedule *schedule = &csr->schedule;
+    csr->scattered = spfi_cpu_is_scattered(a, csr->columns, a->nnz);
     if (!spfi_is_gpu(a->ctx) || a->nnz == 0)
         return SPF_OK;
     SPFI_TRY(spfi_schedule_build(&a->memory, &work, schedule, NULL));

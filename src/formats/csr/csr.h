@@ -11,6 +11,7 @@ typedef struct {
     int32_t *columns;
     void *values;
     spfi_schedule schedule; /* on the GPU */
+    bool scattered;         /* on the CPU: whether products prefetch x */
 } spfi_csr_storage;
 
 extern const spfi_format spfi_csr_format;

@@ -1,30 +1,28 @@
-/* ELL's product on the CPU: threads take equal numbers of rows. */
-#include "backend/cpu/cpu.h"
-#include "formats/ell/ell.h"
+/* ELL's product on the CPU: threads take equal numbers of rows, which all have the same slots. */
+#include "formats/cpu/products.h"
+
+/* Shares begin on a cache line of each array. */
+enum { ROW_ALIGNMENT = 16 };
 
 typedef struct {
-    spf_type type;
+    const spf_matrix *a;
     const spfi_ell *ell;
     const spfi_product *product;
 } job;
 
-static void multiply_rows(const void *args, int64_t begin, int64_t end)
+static void multiply_share(void *args, int part, int parts)
 {
-    const job j = *(const job *)args;
-    const spfi_product *p = j.product;
-    for (int64_t row = begin; row < end; row++) {
-        double sum = 0;
-        for (int64_t slot = row; slot < j.ell->width * j.ell->stride && j.ell->columns[slot] >= 0;
-             slot += j.ell->stride)
-            sum += spfi_load(j.type, j.ell->values, slot) *
-                   spfi_load(j.type, p->x, j.ell->columns[slot]);
-        spfi_store(j.type, p->y, row,
-                   p->alpha * sum + (p->beta == 0 ? 0 : p->beta * spfi_load(j.type, p->y, row)));
-    }
+    const job *j = args;
+    const int64_t groups = spfi_ceil_div(j->a->rows, ROW_ALIGNMENT);
+    const int64_t begin = spfi_cpu_split(groups, part, parts) * ROW_ALIGNMENT;
+    const int64_t end = spfi_cpu_split(groups, part + 1, parts) * ROW_ALIGNMENT;
+    spfi_cpu_kernels_of(j->a)->ell_rows(j->ell, j->product, begin, spfi_min(end, j->a->rows));
 }
 
 spf_status spfi_ell_multiply_cpu(const spf_matrix *a, const spfi_ell *ell,
                                  const spfi_product *product)
 {
-    return spfi_cpu_map(a->ctx, a->rows, multiply_rows, &(job){a->type, ell, product});
+    spfi_cpu_parallel(spfi_cpu_parts(a->ctx, a->rows * ell->width), multiply_share,
+                      &(job){a, ell, product});
+    return SPF_OK;
 }

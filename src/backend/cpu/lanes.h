@@ -1,0 +1,109 @@
+/* Vectors for kernels that are compiled once for each value type and instruction set.
+ *
+ * The including file defines SPFI_REAL_BYTES as 4 or 8, and SPFI_VECTOR_BYTES as 16 (portable), 32
+ * (AVX2) or 64 (AVX-512). Every function that touches a vector is marked SPFI_KERNEL or
+ * SPFI_KERNEL_INLINE, which select the instruction set without any compiler flag. */
+#ifndef SPFI_BACKEND_CPU_LANES_H
+#define SPFI_BACKEND_CPU_LANES_H
+
+#include "core/numeric.h"
+
+#include <string.h>
+
+#if SPFI_VECTOR_BYTES == 64
+#define SPFI_TARGET __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2")))
+#elif SPFI_VECTOR_BYTES == 32
+#define SPFI_TARGET __attribute__((target("avx2,bmi,bmi2")))
+#else
+#define SPFI_TARGET
+#endif
+#define SPFI_KERNEL static SPFI_TARGET
+#define SPFI_KERNEL_INLINE SPFI_INLINE SPFI_TARGET
+#define SPFI_UNROLL _Pragma("GCC unroll 16")
+
+#if SPFI_REAL_BYTES == 8
+typedef double real;
+typedef int64_t real_bits;
+#else
+typedef float real;
+typedef int32_t real_bits;
+#endif
+
+enum { LANES = SPFI_VECTOR_BYTES / SPFI_REAL_BYTES, LINE_REALS = 64 / SPFI_REAL_BYTES };
+
+typedef real lanes __attribute__((vector_size(SPFI_VECTOR_BYTES)));
+typedef real quad __attribute__((vector_size(4 * SPFI_REAL_BYTES)));
+/* A mask has all of a lane's bits set, or none. Masks come from comparing 32-bit words, which every
+ * instruction set does quickly, so a double's lane is two equal words. */
+typedef int32_t lane_words __attribute__((vector_size(SPFI_VECTOR_BYTES)));
+
+SPFI_KERNEL_INLINE lanes lanes_load(const real *from)
+{
+    lanes v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+
+SPFI_KERNEL_INLINE void lanes_store(real *to, lanes v)
+{
+    memcpy(to, &v, sizeof v);
+}
+
+/* Each lane's own number. */
+SPFI_KERNEL_INLINE lane_words lane_numbers(void)
+{
+    lane_words numbers = {0};
+    SPFI_UNROLL
+    for (int word = 0; word < SPFI_VECTOR_BYTES / 4; word++)
+        numbers[word] = word / (SPFI_REAL_BYTES / 4);
+    return numbers;
+}
+
+/* Zero outside the mask, whatever was there: Inf and NaN too. */
+SPFI_KERNEL_INLINE lanes lanes_keep(lanes v, lane_words mask)
+{
+    return (lanes)((lane_words)v & mask);
+}
+
+SPFI_KERNEL_INLINE lanes lanes_keep_first(lanes v, int32_t count)
+{
+    return lanes_keep(v, lane_numbers() < count);
+}
+
+/* The lanes hold elements[0] and on. Separate loads beat the gather instructions of most
+ * processors, and this is the form in which compilers combine them well. */
+SPFI_KERNEL_INLINE lanes lanes_of(const real e[LANES])
+{
+#if SPFI_VECTOR_BYTES == 2 * SPFI_REAL_BYTES
+    return (lanes){e[0], e[1]};
+#elif SPFI_VECTOR_BYTES == 4 * SPFI_REAL_BYTES
+    return (lanes){e[0], e[1], e[2], e[3]};
+#elif SPFI_VECTOR_BYTES == 8 * SPFI_REAL_BYTES
+    return (lanes){e[0], e[1], e[2], e[3], e[4], e[5], e[6], e[7]};
+#else
+    return (lanes){e[0], e[1], e[2],  e[3],  e[4],  e[5],  e[6],  e[7],
+                   e[8], e[9], e[10], e[11], e[12], e[13], e[14], e[15]};
+#endif
+}
+
+/* Each instruction set supplies:
+ *   lanes_gather(x, columns)          x[columns[lane]]
+ *   lanes_padded(values, x, columns)  values * x[columns[lane]], and 0 where the column is -1
+ *   lanes_sum4(v, sums)               the sum of the lanes of each of four vectors */
+#if SPFI_VECTOR_BYTES == 64
+#include "backend/cpu/lanes_avx512.h"
+#else
+#include "backend/cpu/lanes_narrow.h"
+#endif
+
+SPFI_KERNEL_INLINE real lanes_sum(lanes v)
+{
+    real sums[LANES];
+    lanes_store(sums, v);
+    SPFI_UNROLL
+    for (int lane = LANES - 1; lane > 0; lane--)
+        sums[lane - (1 << (spfi_bit_length((uint64_t)lane) - 1))] += sums[lane];
+    return sums[0];
+}
+
+#endif

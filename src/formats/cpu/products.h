@@ -1,0 +1,40 @@
+/* The CPU's products. Each format's multiply_cpu.c shares the work among threads and calls kernels
+ * from a table; its multiply_cpu_body.h holds those kernels, and is compiled through variant.h once
+ * for each value type and instruction set. */
+#ifndef SPFI_FORMATS_CPU_PRODUCTS_H
+#define SPFI_FORMATS_CPU_PRODUCTS_H
+
+#include "backend/cpu/cpu.h"
+#include "formats/ell/ell.h"
+
+/* Entries in CSR order. */
+typedef struct {
+    int64_t rows, nnz;
+    spfi_indices offsets;
+    const int32_t *columns;
+    const void *values;
+    bool scattered; /* see spfi_cpu_is_scattered */
+} spfi_cpu_rows;
+
+typedef struct {
+    /* Does the product for the rows from `begin` to `end`. */
+    void (*csr_rows)(const spfi_cpu_rows *, const spfi_product *, int64_t begin, int64_t end);
+    /* The sum of the products of the entries from `begin` to `end`. */
+    double (*csr_sum)(const spfi_cpu_rows *, const void *x, int64_t begin, int64_t end);
+    void (*ell_rows)(const spfi_ell *, const spfi_product *, int64_t begin, int64_t end);
+} spfi_cpu_kernels;
+
+extern const spfi_cpu_kernels spfi_portable_f32, spfi_portable_f64, spfi_avx2_f32, spfi_avx2_f64,
+    spfi_avx512_f32, spfi_avx512_f64;
+
+const spfi_cpu_kernels *spfi_cpu_kernels_of(const spf_matrix *a);
+
+/* The product of CSR, and of any format that has CSR's arrays among its own. */
+void spfi_cpu_multiply_rows(const spf_matrix *a, const spfi_cpu_rows *rows,
+                            const spfi_product *product);
+
+/* Whether these columns would miss the cache so often that a product should prefetch x. Judged from
+ * a sample of bounded size; false on the GPU. */
+bool spfi_cpu_is_scattered(const spf_matrix *a, const int32_t *columns, int64_t count);
+
+#endif

@@ -1,0 +1,114 @@
+/* From the products of entries to y.
+ *
+ * A loop over each short row mispredicts its end about once a row, which costs more than the row.
+ * So a kernel first writes the products of a block of rows to a buffer, with no regard to rows.
+ * Then every row adds up the same number of vectors from there, masked to its own length. */
+#ifndef SPFI_FORMATS_CPU_ROW_SUMS_H
+#define SPFI_FORMATS_CPU_ROW_SUMS_H
+
+#include "backend/cpu/lanes.h"
+#include "formats/cpu/products.h"
+
+enum {
+    BLOCK_ROWS = 16,
+    /* A block with more entries than this has rows long enough to take one at a time. */
+    BLOCK_ENTRIES = 24 * BLOCK_ROWS,
+    MOST_WIDTH = 32,
+    /* The last row's vectors reach past the products. */
+    BLOCK_BUFFER = BLOCK_ENTRIES + MOST_WIDTH + LINE_REALS,
+    /* Rows that share one choice of width. */
+    STRETCH_ROWS = 32 * BLOCK_ROWS,
+    /* How far ahead the matrix's arrays are prefetched, in entries. */
+    STREAM_AHEAD = 4 * 64 * 8 / SPFI_REAL_BYTES
+};
+
+/* y = alpha sum + beta y. */
+typedef struct {
+    real alpha, beta;
+    real *y;
+} output;
+
+SPFI_KERNEL_INLINE output output_of(const spfi_product *product)
+{
+    return (output){(real)product->alpha, (real)product->beta, product->y};
+}
+
+SPFI_KERNEL_INLINE void put_row(output out, int64_t row, real sum)
+{
+    out.y[row] = out.beta == 0 ? out.alpha * sum : out.alpha * sum + out.beta * out.y[row];
+}
+
+SPFI_KERNEL_INLINE void put_lanes(output out, int64_t row, lanes sums)
+{
+    sums *= out.alpha;
+    lanes_store(out.y + row, out.beta == 0 ? sums : sums + out.beta * lanes_load(out.y + row));
+}
+
+SPFI_KERNEL_INLINE void put_four_rows(output out, int64_t row, const lanes parts[4])
+{
+    quad sums;
+    lanes_sum4(parts, &sums);
+    sums *= out.alpha;
+    if (out.beta != 0) {
+        quad old;
+        memcpy(&old, out.y + row, sizeof old);
+        sums += out.beta * old;
+    }
+    memcpy(out.y + row, &sums, sizeof sums);
+}
+
+/* Prefetches what may lie past the end of its array, where a pointer may not be formed. */
+SPFI_KERNEL_INLINE void prefetch_at(const void *array, int64_t bytes)
+{
+    __builtin_prefetch((const void *)((uintptr_t)array + (uintptr_t)bytes)); /* NOLINT(*-to-ptr) */
+}
+
+/* How many products every row adds up: enough for all but a few rows of a typical spread. */
+SPFI_KERNEL_INLINE int32_t width_for(int64_t entries, int64_t rows)
+{
+    return (int32_t)spfi_min(spfi_round_up(entries * 11 / (8 * rows) + 2, LANES), MOST_WIDTH);
+}
+
+/* Finishes BLOCK_ROWS rows from `row` on. The i-th has the products from starts[i] - starts[0] to
+ * starts[i + 1] - starts[0]. */
+SPFI_KERNEL_INLINE void sum_block(const real *products, const int32_t *starts, int32_t width,
+                                  output out, int64_t row)
+{
+    const int64_t origin = starts[0];
+    for (int first = 0; first < BLOCK_ROWS; first += 4) {
+        const real *from[4];
+        lane_words lengths[4];
+        lanes sums[4];
+        lane_words places = lane_numbers();
+        SPFI_UNROLL
+        for (int i = 0; i < 4; i++) {
+            const int32_t length = starts[first + i + 1] - starts[first + i];
+            from[i] = products + (starts[first + i] - origin);
+            lengths[i] = (lane_words){0} + length;
+            sums[i] = lanes_keep(lanes_load(from[i]), places < lengths[i]);
+            if (__builtin_expect(length > width, 0))
+                for (int32_t k = width; k < length; k += LANES)
+                    sums[i] += lanes_keep(lanes_load(from[i] + k), places + k < lengths[i]);
+        }
+        for (int64_t k = LANES; k < width; k += LANES) {
+            places += LANES;
+            SPFI_UNROLL
+            for (int i = 0; i < 4; i++)
+                sums[i] += lanes_keep(lanes_load(from[i] + k), places < lengths[i]);
+        }
+        put_four_rows(out, row + first, sums);
+    }
+}
+
+/* A short block's offsets as sum_block takes them. */
+SPFI_KERNEL_INLINE const int32_t *block_starts(spfi_indices offsets, int64_t row,
+                                               int32_t narrowed[BLOCK_ROWS + 1])
+{
+    if (!offsets.wide)
+        return (const int32_t *)offsets.data + row;
+    for (int i = 0; i <= BLOCK_ROWS; i++)
+        narrowed[i] = (int32_t)(spfi_index(offsets, row + i) - spfi_index(offsets, row));
+    return narrowed;
+}
+
+#endif

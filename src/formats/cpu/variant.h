@@ -1,0 +1,11 @@
+/* One table of kernels, named SPFI_VARIANT, for the type and vector size that lanes.h describes. */
+#ifndef SPFI_FORMATS_CPU_VARIANT_H
+#define SPFI_FORMATS_CPU_VARIANT_H
+
+#include "formats/csr/multiply_cpu_body.h"
+#include "formats/ell/multiply_cpu_body.h"
+
+const spfi_cpu_kernels SPFI_VARIANT = {
+    .csr_rows = csr_rows, .csr_sum = csr_sum, .ell_rows = ell_rows};
+
+#endif

@@ -1,0 +1,10 @@
+if HAVE_CHECK
+check_PROGRAMS += tests/test_cpu
+TESTS += tests/test_cpu
+endif
+
+tests_test_cpu_LDADD = $(TEST_LIBS)
+tests_test_cpu_SOURCES = \
+	tests/cpu/kernels.c \
+	tests/cpu/main.c \
+	tests/cpu/suites.h

@@ -1,0 +1,8 @@
+#ifndef TESTS_CPU_SUITES_H
+#define TESTS_CPU_SUITES_H
+
+#include "../support/support.h"
+
+Suite *kernels_suite(void);
+
+#endif
