@@ -42,6 +42,9 @@ struct spf_context {
     int references;
     /* Tests set this to store 64-bit offsets at any size. */
     bool force_wide_offsets;
+    /* Tests set this to make PACKED treat a small matrix as a large one, by planning for 256
+     * elements of x in shared memory and 8,192 in cache. */
+    bool pack_as_if_large;
     /* Freed when the call that made them ends. */
     spfi_pool temporaries;
     /* In the context's memory, used in stream order: a reduction's parts and its ticket, and

@@ -56,6 +56,37 @@ SPFI_INLINE uint32_t spfi_atomic_or(uint32_t *word, uint32_t bits) /* NOLINT(*-n
 #endif
 }
 
+/* Stores `value` if the word is 0. */
+SPFI_INLINE uint64_t spfi_atomic_claim(uint64_t *word, uint64_t value) /* NOLINT(*-non-const-*) */
+{
+#ifdef __CUDA_ARCH__
+    return atomicCAS((unsigned long long *)word, 0ULL, (unsigned long long)value);
+#else
+    uint64_t old = 0;
+    __atomic_compare_exchange_n(word, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return old;
+#endif
+}
+
+/* Reads a word that other threads change with atomics. The answer may be out of date. */
+SPFI_INLINE uint64_t spfi_peek64(const uint64_t *word)
+{
+#ifdef __CUDA_ARCH__
+    return *word;
+#else
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
+}
+
+SPFI_INLINE int32_t spfi_peek32(const int32_t *word)
+{
+#ifdef __CUDA_ARCH__
+    return __ldcg(word);
+#else
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
+}
+
 /* Sets a flag that many threads may be setting at once. */
 SPFI_INLINE void spfi_atomic_raise(uint32_t *flag)
 {

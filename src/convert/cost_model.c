@@ -81,6 +81,15 @@ static spfi_cost hybrid_cost(const spfi_survey *s, int64_t width, int64_t tail)
     return cost;
 }
 
+/* The row lengths say nothing of the columns, so this assumes PACKED's commonest case: 16-bit
+ * columns, and a quarter of a byte for the schedule. */
+static spfi_cost packed_cost(const spfi_survey *s)
+{
+    const rates *r = rates_of(s);
+    const int64_t entries_bytes = s->nnz * (value_size(s) + 2) + s->nnz / 4;
+    return (spfi_cost){.bytes = entries_bytes + offsets_bytes(s), .product = r->launch + vector_bytes(s) + r->packed * (double)entries_bytes};
+}
+
 spfi_cost spfi_cost_of(const spfi_survey *s, spf_format format)
 {
     const rates *r = rates_of(s);
@@ -92,10 +101,12 @@ spfi_cost spfi_cost_of(const spfi_survey *s, spf_format format)
         cost = hybrid_cost(s, 0, s->nnz);
     else if (format == SPF_FORMAT_HYB)
         cost = hybrid_cost(s, s->hyb_width, s->hyb_tail);
+    else if (format == SPF_FORMAT_PACKED)
+        cost = packed_cost(s);
     else
         cost.product = r->launch + vector_bytes(s) + r->csr * (double)(s->nnz * entry_size(s));
     if (format != SPF_FORMAT_CSR)
-        cost.conversion = r->conversion_start + r->conversion * (double)csr_bytes;
+        cost.conversion = r->conversion_start + (format == SPF_FORMAT_PACKED ? r->packing : r->conversion) * (double)csr_bytes;
     return cost;
 }
 

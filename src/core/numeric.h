@@ -5,6 +5,7 @@
 #include <sparsefmt/base.h>
 
 #include <stdbool.h>
+#include <string.h>
 
 #ifdef __CUDACC__
 #define SPFI_INLINE __host__ __device__ __forceinline__
@@ -96,6 +97,30 @@ SPFI_INLINE void spfi_move(spf_type type, void *to, int64_t i, const void *from,
         ((float *)to)[i] = ((const float *)from)[j];
     else
         ((double *)to)[i] = ((const double *)from)[j];
+}
+
+/* A value's bits, which tell apart what == does not: the two zeros, and NaNs. */
+SPFI_INLINE uint64_t spfi_value_bits(spf_type type, const void *values, int64_t i)
+{
+    uint32_t narrow = 0;
+    uint64_t wide = 0;
+    if (type == SPF_F32) {
+        const float value = ((const float *)values)[i];
+        memcpy(&narrow, &value, sizeof narrow);
+        return narrow;
+    }
+    const double value = ((const double *)values)[i];
+    memcpy(&wide, &value, sizeof wide);
+    return wide;
+}
+
+SPFI_INLINE void spfi_set_value_bits(spf_type type, void *values, int64_t i, uint64_t bits)
+{
+    const uint32_t narrow = (uint32_t)bits;
+    if (type == SPF_F32)
+        memcpy((float *)values + i, &narrow, sizeof narrow);
+    else
+        memcpy((double *)values + i, &bits, sizeof bits);
 }
 
 /* An array of 32-bit or 64-bit integers: offsets, positions or a caller's indices. */

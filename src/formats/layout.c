@@ -2,6 +2,7 @@
 #include "core/sized.h"
 #include "formats/csr/csr.h"
 #include "formats/hyb/hyb.h"
+#include "formats/packed/packed.h"
 
 #include <sparsefmt/layout.h>
 
@@ -92,5 +93,9 @@ spf_status spf_matrix_encoding(const spf_matrix *a, int index, const char **name
     *entries = 0;
     if (index < 0)
         return SPFI_INVALID("the encoding number %d is negative", index);
-    return SPF_OK;
+    if (a->format != SPF_FORMAT_PACKED)
+        return SPF_OK;
+    spfi_call call;
+    SPFI_TRY(spfi_enter(a->ctx, SPFI_WAITS, &call));
+    return spfi_leave(&call, spfi_packed_encoding(a, index, name, entries));
 }

@@ -30,6 +30,24 @@ libspfi_la_SOURCES += \
 	src/formats/layout.c \
 	src/formats/matrix.c \
 	src/formats/matrix.h \
+	src/formats/packed/columns.c \
+	src/formats/packed/columns.h \
+	src/formats/packed/columns_kernels.h \
+	src/formats/packed/diagonals.c \
+	src/formats/packed/diagonals.h \
+	src/formats/packed/diagonals_kernels.h \
+	src/formats/packed/dictionary.c \
+	src/formats/packed/dictionary.h \
+	src/formats/packed/dictionary_kernels.h \
+	src/formats/packed/locality.c \
+	src/formats/packed/locality.h \
+	src/formats/packed/locality_kernels.h \
+	src/formats/packed/multiply_cpu.c \
+	src/formats/packed/packed.c \
+	src/formats/packed/packed.h \
+	src/formats/packed/stream.c \
+	src/formats/packed/stream.h \
+	src/formats/packed/stream_kernels.h \
 	src/formats/schedule/schedule.c \
 	src/formats/schedule/schedule.h \
 	src/formats/schedule/schedule_kernels.h \
@@ -43,6 +61,14 @@ libspfi_la_SOURCES += \
 	src/formats/csr/multiply_cuda.cu \
 	src/formats/ell/ell_kernels.cu \
 	src/formats/ell/multiply_cuda.cu \
+	src/formats/packed/columns_kernels.cu \
+	src/formats/packed/diagonals_cuda.cu \
+	src/formats/packed/diagonals_kernels.cu \
+	src/formats/packed/dictionary_kernels.cu \
+	src/formats/packed/locality_kernels.cu \
+	src/formats/packed/stream_cuda.cu \
+	src/formats/packed/stream_decode.cuh \
+	src/formats/packed/stream_kernels.cu \
 	src/formats/schedule/schedule_kernels.cu \
 	src/formats/schedule/warp_sums.cuh
 endif

@@ -6,6 +6,7 @@
 #include "formats/csr/csr.h"
 #include "formats/ell/ell.h"
 #include "formats/hyb/hyb.h"
+#include "formats/packed/packed.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,7 @@ const spfi_format *spfi_format_of(spf_format format)
         [SPF_FORMAT_ELL] = &spfi_ell_format,
         [SPF_FORMAT_COO] = &spfi_coo_format,
         [SPF_FORMAT_HYB] = &spfi_hyb_format,
+[SPF_FORMAT_PACKED] = &spfi_packed_format,
     };
     return (unsigned)format < SPFI_COUNT(formats) ? formats[format] : NULL;
 }

@@ -80,6 +80,12 @@ spf_status spfi_matrix_visit(const spf_matrix *a, spfi_visit visit);
 /* The matrix's own arrays where it has them in CSR order, and temporaries otherwise. */
 spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out);
 
+/* The bytes of the matrix's three arrays as CSR. */
+static inline int64_t spfi_csr_bytes(const spf_matrix *a)
+{
+    return (a->rows + 1) * spfi_index_size(a->offsets) + a->nnz * (int64_t)(sizeof(int32_t) + spf_type_size(a->type));
+}
+
 /* Refuses a dimension that is negative or past 2^31 - 1. */
 spf_status spfi_check_dimensions(int64_t rows, int64_t cols);
 

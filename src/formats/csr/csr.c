@@ -38,8 +38,7 @@ spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix 
     a->offsets = arrays->offsets;
     spfi_csr_storage_of(a)->columns = arrays->columns;
     spfi_csr_storage_of(a)->values = arrays->values;
-    a->borrowed_bytes = (a->rows + 1) * spfi_index_size(a->offsets) +
-                        a->nnz * (int64_t)(sizeof(int32_t) + spf_type_size(a->type));
+    a->borrowed_bytes = spfi_csr_bytes(a);
     return spfi_csr_finish(a);
 }
 

@@ -1,0 +1,97 @@
+/* The stream's columns. Each task of the schedule takes the first of these kinds that fits it:
+ *
+ *   OFFSET16  its columns span less than 2^16: a 16-bit offset from the least
+ *   PAGED16   they fall in at most 16 pages of 4,096, as in a 3D mesh: a table of the pages, then
+ *             4 bits for the page and 12 for the place in it
+ *   OFFSET24  they span less than 2^24: the offsets' low 16 bits, then their high bytes
+ *   PLAIN     otherwise: the offsets' low halves, then their high halves
+ *
+ * With a 16-bit kind, a task made wholly of runs of `run` consecutive columns, as dense blocks give,
+ * stores only the first of each run. Otherwise codes are numbered from the task's origin. */
+#ifndef SPFI_FORMATS_PACKED_COLUMNS_H
+#define SPFI_FORMATS_PACKED_COLUMNS_H
+
+#include "formats/schedule/schedule.h"
+
+SPF_BEGIN_DECLARATIONS
+
+typedef enum { SPFI_COLUMNS_OFFSET16, SPFI_COLUMNS_PAGED16, SPFI_COLUMNS_OFFSET24, SPFI_COLUMNS_PLAIN, SPFI_COLUMN_KINDS } spfi_column_kind;
+
+enum {
+    SPFI_PAGE_BITS = 12,
+    SPFI_PAGE_MASK = (1 << SPFI_PAGE_BITS) - 1,
+    SPFI_PAGES = 1 << (16 - SPFI_PAGE_BITS),
+    SPFI_LONGEST_RUN = 16
+};
+
+typedef struct {
+    int64_t start; /* of the low codes among the bytes; a page table comes just before */
+    int32_t base;
+    uint8_t kind, run;
+    uint16_t codes; /* how many low codes there are: a multiple of 16 */
+} spfi_column_tile;
+
+typedef struct {
+    spfi_column_tile *tiles; /* one for each task */
+    uint8_t *bytes;
+    /* The task that holds every SPFI_STEP_ENTRIES'th entry. */
+    int32_t *task_hints;
+} spfi_columns;
+
+typedef struct {
+    int64_t of_kind[SPFI_COLUMN_KINDS];
+    int64_t in_runs;
+} spfi_column_census;
+
+spf_status spfi_columns_build(spfi_pool *pool, const spfi_schedule *schedule, const int32_t *plain, int64_t nnz, spfi_columns *out);
+
+/* Counts the entries under each encoding. Waits. */
+spf_status spfi_columns_census(spf_context *ctx, const spfi_schedule *schedule, const spfi_columns *columns, spfi_column_census *out);
+
+SPFI_INLINE uint16_t *spfi_low_codes(const spfi_columns *columns, const spfi_column_tile *tile)
+{
+    return (uint16_t *)(void *)(columns->bytes + tile->start);
+}
+
+SPFI_INLINE uint8_t *spfi_high_bytes(const spfi_columns *columns, const spfi_column_tile *tile)
+{
+    return (uint8_t *)(spfi_low_codes(columns, tile) + tile->codes);
+}
+
+SPFI_INLINE uint16_t *spfi_high_halves(const spfi_columns *columns, const spfi_column_tile *tile)
+{
+    return spfi_low_codes(columns, tile) + tile->codes;
+}
+
+/* The first column of each page. */
+SPFI_INLINE int32_t *spfi_page_table(const spfi_columns *columns, const spfi_column_tile *tile)
+{
+    return (int32_t *)(void *)(columns->bytes + tile->start) - SPFI_PAGES;
+}
+
+/* The column of the stream's entry i. */
+SPFI_INLINE int32_t spfi_column_at(const spfi_columns *columns, const spfi_task *tasks, int64_t i)
+{
+    int32_t task = columns->task_hints[i / SPFI_STEP_ENTRIES];
+    while (tasks[task + 1].position <= i)
+        task++;
+    const spfi_column_tile tile = columns->tiles[task];
+    const int64_t begin = tasks[task].position;
+    const int32_t code = tile.run > 1 ? (int32_t)(i - begin) / tile.run : (int32_t)(i - spfi_task_origin(begin));
+    const int32_t into_run = tile.run > 1 ? (int32_t)(i - begin) - code * tile.run : 0;
+    const int32_t low = spfi_low_codes(columns, &tile)[code];
+    switch (tile.kind) {
+    case SPFI_COLUMNS_OFFSET16:
+        return tile.base + low + into_run;
+    case SPFI_COLUMNS_PAGED16:
+        return spfi_page_table(columns, &tile)[low >> SPFI_PAGE_BITS] + (low & SPFI_PAGE_MASK) + into_run;
+    case SPFI_COLUMNS_OFFSET24:
+        return tile.base + low + (spfi_high_bytes(columns, &tile)[code] << 16);
+    default:
+        return tile.base + low + (spfi_high_halves(columns, &tile)[code] << 16);
+    }
+}
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,1 @@
+#include "formats/packed/columns_kernels.h"

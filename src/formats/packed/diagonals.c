@@ -1,0 +1,57 @@
+#include "formats/packed/diagonals.h"
+
+#include "backend/primitives.h"
+#include "formats/packed/diagonals_kernels.h"
+
+/* A warp takes a slice, so a GPU needs this many for each multiprocessor to be kept busy. */
+enum { FEWEST_SLICES = 4 };
+
+/* Whether `count` diagonals that hold `entries` beat the stream, at its two bytes a column. */
+static bool pays(const spf_matrix *a, int64_t count, int64_t entries)
+{
+    const int64_t value_size = (int64_t)spf_type_size(a->type);
+    return 3 * entries >= 2 * a->nnz && count * SPFI_SLICE_ROWS * value_size <= entries * (value_size + 2);
+}
+
+static spf_status allocate(spf_matrix *a, int64_t slices, int64_t count, spfi_diagonals *out)
+{
+    const size_t value_size = spf_type_size(a->type);
+    SPFI_TRY(spfi_alloc(&a->memory, slices, sizeof *out->slices, &out->slices));
+    SPFI_TRY(spfi_alloc(&a->memory, count, sizeof *out->offsets, &out->offsets));
+    SPFI_TRY(spfi_alloc(&a->memory, count * SPFI_SLICE_WORDS, sizeof *out->masks, &out->masks));
+    SPFI_TRY(spfi_alloc(&a->memory, count, value_size, &out->constants));
+    return spfi_alloc_zeroed(&a->memory, count * SPFI_SLICE_ROWS, value_size, &out->values);
+}
+
+spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diagonals *out)
+{
+    spf_context *ctx = a->ctx;
+    const int64_t slices = spfi_ceil_div(a->rows, SPFI_SLICE_ROWS);
+    find_diagonals_args found = {.source = *source};
+    int64_t count = 0;
+    int64_t entries = 0;
+    if (slices < (int64_t)FEWEST_SLICES * ctx->gpu.multiprocessors && !ctx->pack_as_if_large)
+        return SPF_OK;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, slices * SPFI_SLICE_DIAGONALS, sizeof *found.found, &found.found));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.counts, &found.counts));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.entries, &found.entries));
+    SPFI_TRY(run_find_diagonals(ctx, slices, &found));
+    SPFI_TRY(spfi_scan(ctx, (spfi_indices){found.counts, true}, slices, &count));
+    SPFI_TRY(spfi_scan(ctx, (spfi_indices){found.entries, true}, slices, &entries));
+    if (!pays(a, count, entries))
+        return SPF_OK;
+
+    out->nnz = entries;
+    SPFI_TRY(allocate(a, slices, count, out));
+    SPFI_TRY(run_mark_diagonals(ctx, slices * SPFI_SLICE_WORDS, &(mark_diagonals_args){found, *out}));
+    SPFI_TRY(spfi_diagonals_visit(a, out, &(spfi_visit){.action = SPFI_VISIT_PUT, .type = a->type, .vector = source->values}));
+    SPFI_TRY(run_find_constants(ctx, slices, &(find_constants_args){*out, a->type, found.entries}));
+    return spfi_scan(ctx, (spfi_indices){found.entries, true}, slices, &out->constant_entries);
+}
+
+spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diagonals, const spfi_visit *visit)
+{
+    if (diagonals->nnz == 0)
+        return SPF_OK;
+    return run_diagonals_visit(a->ctx, a->rows, &(diagonals_visit_args){*visit, *diagonals, a->offsets});
+}

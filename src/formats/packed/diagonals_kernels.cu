@@ -1,0 +1,1 @@
+#include "formats/packed/diagonals_kernels.h"

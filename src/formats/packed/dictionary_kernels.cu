@@ -1,0 +1,1 @@
+#include "formats/packed/dictionary_kernels.h"

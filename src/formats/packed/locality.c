@@ -1,0 +1,128 @@
+#include "formats/packed/locality.h"
+
+#include "backend/primitives.h"
+#include "formats/packed/locality_kernels.h"
+
+enum {
+    CACHE_LINE = 128,
+    SAMPLES = 64,
+    /* Shared memory taken from the L1 cache beyond this starves the loads in flight. */
+    SHARED_BYTES_LEFT_TO_CACHE = 32 * 1024,
+    /* Entries that a multiprocessor must have for each element of x that it copies. */
+    ENTRIES_PER_WINDOW_ELEMENT = 2,
+    /* The least mean length of a row's piece in a shared-memory panel, and in a cache panel. */
+    SHARED_PIECE_ENTRIES = 16,
+    CACHE_PIECE_ENTRIES = 2,
+    /* Entries for each element of x that repay copying it into a new order. */
+    ENTRIES_PER_HOT_COLUMN = 8
+};
+
+/* How many elements of x each level can keep. A level that is 0 is not used. */
+typedef struct {
+    int64_t window, cache;
+    int64_t multiprocessors;
+} capacities;
+
+static capacities capacities_of(const spf_matrix *a)
+{
+    const spfi_gpu *gpu = &a->ctx->gpu;
+    const int64_t size = (int64_t)spf_type_size(a->type);
+    const int64_t shared = gpu->shared_bytes - SHARED_BYTES_LEFT_TO_CACHE - SPFI_WINDOW_WARPS * SPFI_STAGED_SUMS * size;
+    if (a->ctx->pack_as_if_large)
+        return (capacities){256, 8192, 1};
+    /* Each half of the L2 cache keeps its own copy of x, and the matrix passes through it too. */
+    return (capacities){spfi_max(shared, 0) / size, gpu->l2_bytes * 3 / 8 / size, gpu->multiprocessors};
+}
+
+/* Whether nearby entries seldom share a cache line of x, judged by samples. */
+static spf_status is_scattered(spf_context *ctx, const spfi_csr *source, bool *answer)
+{
+    const int64_t samples = spfi_max(1, spfi_min(SAMPLES, source->nnz / SAMPLE_ENTRIES));
+    sample_lines_args args = {source->columns, source->nnz / samples, spfi_min(source->nnz, SAMPLE_ENTRIES), (int32_t)(CACHE_LINE / spf_type_size(source->type)), NULL, ctx->result};
+    int32_t lines = 0;
+    if (ctx->pack_as_if_large)
+        args.line_elements = 1;
+    SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, samples * SAMPLE_WORDS, sizeof *args.bitmaps, &args.bitmaps));
+    SPFI_TRY(spfi_fill_bytes(ctx, args.lines, 0, sizeof lines));
+    SPFI_TRY(run_sample_lines(ctx, samples * args.length, &args));
+    SPFI_TRY(spfi_read_back(ctx, &lines, args.lines, sizeof lines));
+    *answer = 5 * (int64_t)lines > 2 * samples * args.length;
+    return SPF_OK;
+}
+
+/* Renumbers the columns if the window would then serve a quarter of the entries. */
+static spf_status try_hot_columns(spf_matrix *a, const spfi_csr *source, int64_t window, spfi_locality *out, int32_t **new_numbers)
+{
+    spf_context *ctx = a->ctx;
+    int32_t *counts = NULL;
+    int32_t *ranks = NULL;
+    spfi_indices order = {NULL, false};
+    tally_hot_state tally;
+    SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, a->cols, sizeof *counts, &counts));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, a->cols, sizeof *ranks, &ranks));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, a->cols, sizeof(int32_t), &order.data));
+    SPFI_TRY(run_count_column_uses(ctx, a->nnz, &(count_column_uses_args){source->columns, counts}));
+    SPFI_TRY(run_rank_column(ctx, a->cols, &(rank_column_args){counts, ranks}));
+    SPFI_TRY(spfi_sequence(ctx, order, a->cols));
+    SPFI_TRY(spfi_sort(ctx, a->cols, COLUMN_RANKS, &ranks, &order));
+    SPFI_TRY(run_tally_hot(ctx, a->cols, &(tally_hot_args){order.data, counts, window, ctx->result}));
+    SPFI_TRY(spfi_read_back(ctx, &tally, ctx->result, sizeof tally));
+    if (4 * tally.hot_entries < a->nnz || tally.used_columns * ENTRIES_PER_HOT_COLUMN > a->nnz)
+        return SPF_OK;
+
+    *new_numbers = counts;
+    out->panel_width = out->used_columns = tally.used_columns;
+    out->window = (int32_t)spfi_min(window, tally.used_columns);
+    out->hot_entries = tally.hot_entries;
+    SPFI_TRY(spfi_alloc(&a->memory, out->used_columns, spf_type_size(a->type), &out->ordered_x));
+    SPFI_TRY(spfi_alloc(&a->memory, out->used_columns, sizeof *out->order, &out->order));
+    return spfi_copy_bytes(ctx, out->order, order.data, out->used_columns * (int64_t)sizeof *out->order);
+}
+
+/* The most panels that leave the rows' pieces this long, and that can be numbered in 32 bits. */
+static int64_t most_panels(const spf_matrix *a, int64_t piece_entries)
+{
+    return spfi_min(spfi_min(a->nnz / piece_entries, INT32_MAX) / a->rows, SPFI_MOST_PANELS);
+}
+
+static void cut_panels(const spf_matrix *a, int64_t panels, spfi_locality *out)
+{
+    out->panel_width = spfi_ceil_div(a->cols, panels);
+    out->panels = (int32_t)spfi_ceil_div(a->cols, out->panel_width);
+}
+
+/* A piece of a row takes two offsets, which must fit in the quarter that PACKED may add to CSR. */
+static int64_t affordable_panels(const spf_matrix *a)
+{
+    return spfi_csr_bytes(a) / 4 / (2 * spfi_index_size(a->offsets) * a->rows);
+}
+
+spf_status spfi_locality_plan(spf_matrix *a, const spfi_csr *source, spfi_locality *out, int32_t **new_numbers)
+{
+    const capacities room = capacities_of(a);
+    const bool has_window = room.window > 0 && a->nnz >= ENTRIES_PER_WINDOW_ELEMENT * room.multiprocessors * room.window;
+    const int64_t windows = has_window ? spfi_ceil_div(a->cols, room.window) : 0;
+    const bool overflows_cache = room.cache > 0 && a->cols > room.cache;
+    bool scattered = false;
+    *new_numbers = NULL;
+    cut_panels(a, 1, out);
+    if (windows > 1 || overflows_cache)
+        SPFI_TRY(is_scattered(a->ctx, source, &scattered));
+    if (windows == 1 || (scattered && has_window && windows <= most_panels(a, SHARED_PIECE_ENTRIES) && ENTRIES_PER_WINDOW_ELEMENT * a->cols <= a->nnz)) {
+        cut_panels(a, windows, out);
+        out->window = (int32_t)out->panel_width;
+        return SPF_OK;
+    }
+    if (scattered && has_window && a->cols <= a->nnz)
+        SPFI_TRY(try_hot_columns(a, source, room.window, out, new_numbers));
+    if (scattered && overflows_cache && out->order == NULL) {
+        const int64_t most = spfi_min(most_panels(a, CACHE_PIECE_ENTRIES), affordable_panels(a));
+        cut_panels(a, spfi_max(1, spfi_min(spfi_ceil_div(a->cols, room.cache), most)), out);
+    }
+    return SPF_OK;
+}
+
+spf_status spfi_locality_order_x(const spf_matrix *a, const spfi_locality *locality, const void *x)
+{
+    return run_order_x(a->ctx, locality->used_columns, &(order_x_args){a->type, locality->order, x, locality->ordered_x});
+}

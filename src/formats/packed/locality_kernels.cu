@@ -1,0 +1,1 @@
+#include "formats/packed/locality_kernels.h"

@@ -1,0 +1,100 @@
+/* Measuring how columns are scattered, and renumbering them. */
+#ifndef SPFI_FORMATS_PACKED_LOCALITY_KERNELS_H
+#define SPFI_FORMATS_PACKED_LOCALITY_KERNELS_H
+
+#include "backend/kernel.h"
+
+/* A sample is a run of entries. Its cache lines of x are hashed into a bitmap to count them. */
+enum { SAMPLE_ENTRIES = 2048, SAMPLE_BITMAP_BITS = 14, SAMPLE_WORDS = (1 << SAMPLE_BITMAP_BITS) / 32 };
+
+typedef struct {
+    const int32_t *columns;
+    int64_t stride, length;
+    int32_t line_elements;
+    uint32_t *bitmaps;
+    int32_t *lines;
+} sample_lines_args;
+
+SPFI_INLINE void sample_lines(const sample_lines_args *k, int64_t i)
+{
+    const int64_t sample = i / k->length;
+    const uint32_t line = (uint32_t)(k->columns[sample * k->stride + i % k->length] / k->line_elements);
+    const uint32_t bit = line * 0x9e3779b1U >> (32 - SAMPLE_BITMAP_BITS);
+    if ((spfi_atomic_or(k->bitmaps + sample * SAMPLE_WORDS + bit / 32, 1U << bit % 32) >> bit % 32 & 1) == 0)
+        spfi_atomic_add32(k->lines, 1);
+}
+SPFI_MAP_KERNEL(sample_lines)
+
+typedef struct {
+    const int32_t *columns;
+    int32_t *counts;
+} count_column_uses_args;
+
+SPFI_INLINE void count_column_uses(const count_column_uses_args *k, int64_t i)
+{
+    spfi_atomic_add32(k->counts + k->columns[i], 1);
+}
+SPFI_MAP_KERNEL(count_column_uses)
+
+/* Columns are ranked by their counts' first two bits only. Those of one rank keep their order, so
+ * copying x reads it in a few ascending sweeps. Unused columns come last. */
+enum { COLUMN_RANKS = 64 };
+
+typedef struct {
+    const int32_t *counts;
+    int32_t *ranks;
+} rank_column_args;
+
+SPFI_INLINE void rank_column(const rank_column_args *k, int64_t column)
+{
+    const int32_t count = k->counts[column];
+    const int bits = spfi_bit_length((uint64_t)count);
+    k->ranks[column] = COLUMN_RANKS - 1 - 2 * bits - (bits > 1 ? count >> (bits - 2) & 1 : 0);
+}
+SPFI_MAP_KERNEL(rank_column)
+
+typedef struct {
+    int64_t used_columns, hot_entries;
+} tally_hot_state;
+
+typedef struct {
+    const int32_t *order;
+    int32_t *counts; /* replaced by the columns' new numbers */
+    int64_t hot_columns;
+    tally_hot_state *result;
+} tally_hot_args;
+
+SPFI_INLINE void tally_hot(const tally_hot_args *k, int64_t number, tally_hot_state *s)
+{
+    int32_t *count = k->counts + k->order[number];
+    s->used_columns += *count > 0;
+    s->hot_entries += number < k->hot_columns ? *count : 0;
+    *count = (int32_t)number;
+}
+
+SPFI_INLINE void tally_hot_merge(tally_hot_state *s, const tally_hot_state *other)
+{
+    s->used_columns += other->used_columns;
+    s->hot_entries += other->hot_entries;
+}
+
+SPFI_INLINE void tally_hot_finish(const tally_hot_args *k, const tally_hot_state *s)
+{
+    *k->result = *s;
+}
+SPFI_REDUCE_KERNEL(tally_hot)
+
+typedef struct {
+    spf_type type;
+    const int32_t *order;
+    const void *x;
+    void *ordered;
+} order_x_args;
+
+SPFI_INLINE void order_x(const order_x_args *k, int64_t number)
+{
+    spfi_move(k->type, k->ordered, number, k->x, k->order[number]);
+}
+SPFI_MAP_KERNEL(order_x)
+
+#endif

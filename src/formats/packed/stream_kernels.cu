@@ -1,0 +1,1 @@
+#include "formats/packed/stream_kernels.h"
