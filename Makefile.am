@@ -65,6 +65,7 @@ include tools/bench/local.mk
 include examples/local.mk
 include tests/local.mk
 include tests/cpu/local.mk
+include tests/packed/local.mk
 include tests/interface/local.mk
 include docs/local.mk
 include packaging/local.mk

@@ -1,0 +1,246 @@
+/* PACKED: each encoding is reached by a matrix made for it, and then keeps every promise. */
+#include "../support/support.h"
+
+#include "backend/context.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Entry k of a row is in column(row, k), or nowhere if that is outside the matrix. */
+typedef struct {
+    const char *encoding;
+    bool as_if_large;
+    int64_t rows, cols, longest;
+    int64_t (*column)(int64_t row, int64_t k);
+    int values; /* how many different ones; 0 for too many to list */
+} sample;
+
+static int64_t scatter(int64_t row, int64_t k, int64_t bound)
+{
+    uint64_t state = (uint64_t)(row * 100003 + k);
+    return test_random_below(&state, bound);
+}
+
+static int64_t stencil(int64_t row, int64_t k)
+{
+    static const int64_t offsets[] = {-41, -40, -1, 0, 1, 39, 40};
+    return (row + k) % 29 == 0 ? -1 : row + offsets[k];
+}
+
+static int64_t stencil_with_dense_rows(int64_t row, int64_t k)
+{
+    if (row == 300 || row == 2999)
+        return k;
+    return k < 7 ? stencil(row, k) : -1;
+}
+
+static int64_t near_diagonal(int64_t row, int64_t k)
+{
+    return k < row % 13 ? row + scatter(row, k, 300) : -1;
+}
+
+static int64_t three_planes(int64_t row, int64_t k)
+{
+    return k % 3 * 100000 + 3900 + row + scatter(row, k, 300);
+}
+
+static int64_t across_a_million(int64_t row, int64_t k)
+{
+    return scatter(row, k, 1000000);
+}
+
+static int64_t past_24_bits(int64_t row, int64_t k)
+{
+    return k * 8450000 + scatter(row, k, 40000);
+}
+
+static int64_t blocks_of_three(int64_t row, int64_t k)
+{
+    return 3 * (k / 3 * 30 + scatter(row / 3, k / 3, 30) + row / 3) + k % 3;
+}
+
+static int64_t blocks_in_pages(int64_t row, int64_t k)
+{
+    return k / 5 * 70000 + 4000 + scatter(row, k / 5, 100) + k % 5;
+}
+
+static int64_t narrow(int64_t row, int64_t k)
+{
+    return k < row % 9 ? scatter(row, k, 200) : -1;
+}
+
+static int64_t long_scattered_rows(int64_t row, int64_t k)
+{
+    return row % 5 == 0 ? -1 : scatter(row, k, row == 1 ? 200 : 3000);
+}
+
+static int64_t mostly_hot(int64_t row, int64_t k)
+{
+    if (k >= (row == 7 ? 3000 : row % 40))
+        return -1;
+    return 8 * (k % 3 == 0 ? scatter(row, k, 100) : scatter(row, k, 4000));
+}
+
+static int64_t beyond_the_cache(int64_t row, int64_t k)
+{
+    return k < (row == 11 ? 4000 : row % 30) ? scatter(row, k, 20000) : -1;
+}
+
+static const sample samples[] = {
+    {"diagonals", true, 3000, 2990, 7, stencil, 0},
+    {"constant diagonals", true, 3000, 3100, 7, stencil, 1},
+    {"diagonals", true, 3000, 3000, 1500, stencil_with_dense_rows, 0},
+    {"value dictionary", true, 3000, 3000, 1500, stencil_with_dense_rows, 1},
+    {"16-bit offsets", false, 2000, 2200, 12, near_diagonal, 0},
+    {"16-bit pages", false, 1000, 210000, 12, three_planes, 0},
+    {"24-bit offsets", false, 500, 1000000, 9, across_a_million, 0},
+    {"plain columns", false, 900, 17000000, 3, past_24_bits, 0},
+    {"one index per run", false, 600, 2000, 30, blocks_of_three, 0},
+    {"one index per run", false, 600, 220000, 20, blocks_in_pages, 0},
+    {"value dictionary", true, 2000, 2200, 12, near_diagonal, 256},
+    {"shared-memory panels", true, 3000, 200, 8, narrow, 3},
+    {"shared-memory panels", true, 41, 3000, 900, long_scattered_rows, 0},
+    {"hot columns", true, 2000, 32500, 3000, mostly_hot, 0},
+    {"cache panels", true, 2001, 20000, 4000, beyond_the_cache, 0},
+};
+
+static test_reference reference_of(const sample *s)
+{
+    test_triplet *triplets =
+        test_alloc(s->rows * spfi_min(s->longest, 40) + 40 * s->longest, sizeof *triplets);
+    int64_t count = 0;
+    for (int64_t row = 0; row < s->rows; row++)
+        for (int64_t k = 0; k < s->longest; k++) {
+            const int64_t column = s->column(row, k);
+            if (column >= 0 && column < s->cols)
+                triplets[count++] = (test_triplet){row, column, 0};
+        }
+    const test_reference reference = test_from_triplets(s->rows, s->cols, triplets, count);
+    for (int64_t i = 0; i < reference.nnz; i++)
+        reference.values[i] = (double)(2 + scatter(i, 0, s->values > 0 ? s->values : 600));
+    return reference;
+}
+
+static spf_matrix *pack(test_cell cell, bool as_if_large, test_reference reference)
+{
+    cell.format = SPF_FORMAT_PACKED;
+    cell.ctx->pack_as_if_large = as_if_large;
+    return test_matrix(cell, reference);
+}
+
+static int64_t entries_under(const spf_matrix *a, const char *encoding)
+{
+    for (int index = 0;; index++) {
+        const char *name = NULL;
+        int64_t entries = 0;
+        EXPECT_OK(spf_matrix_encoding(a, index, &name, &entries));
+        if (name == NULL || strcmp(name, encoding) == 0)
+            return entries;
+    }
+}
+
+/* Runs `check` on each sample. The one with 17 million columns is slow, so it runs in one cell. */
+static void for_each_sample(test_cell cell,
+                            void (*check)(test_cell, const sample *, test_reference, spf_matrix *))
+{
+    for (int i = 0; i < TEST_COUNT(samples); i++) {
+        const int mark = test_mark();
+        if (samples[i].cols > 1000000 && (cell.wide || cell.type != SPF_F32))
+            continue;
+        test_label(TEST_LABEL_SHAPE, "sample %d, %s", i, samples[i].encoding);
+        const test_reference reference = reference_of(samples + i);
+        check(cell, samples + i, reference, pack(cell, samples[i].as_if_large, reference));
+        test_release_to(mark);
+    }
+}
+
+static void check_encoding(test_cell cell, const sample *s, test_reference reference, spf_matrix *a)
+{
+    (void)cell;
+    EXPECT(entries_under(a, s->encoding) > 0);
+    EXPECT_MATRIX(a, reference, 0);
+    EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, a, 0, reference);
+    if (s->cols > 1000000)
+        return;
+    EXPECT_PRODUCT(SPF_NO_TRANSPOSE, -2, a, 3, reference);
+    EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, a, 1, reference);
+}
+
+START_TEST(each_encoding_is_reached_and_exact)
+{
+    for_each_sample(test_grid_cell(_i), check_encoding);
+}
+END_TEST
+
+static void check_masking(test_cell cell, const sample *s, test_reference reference, spf_matrix *a)
+{
+    if (s->cols > 1000000)
+        return;
+    double *x = test_small_integers(reference.cols, 1);
+    for (int64_t column = 0; column < reference.cols; column += 37)
+        x[column] = INFINITY;
+    const spf_array y = test_filled(cell.ctx, cell.type, reference.rows, NAN);
+    EXPECT_OK(spf_spmv(SPF_NO_TRANSPOSE, 1, a, test_upload(cell.ctx, cell.type, x, reference.cols),
+                       0, y));
+    EXPECT_ARRAY(cell.ctx, y, test_multiply(reference, x), reference.rows, 0);
+}
+
+START_TEST(infinity_reaches_only_rows_that_store_its_column)
+{
+    for_each_sample(test_grid_cell(_i), check_masking);
+}
+END_TEST
+
+START_TEST(the_dictionary_is_keyed_on_bits)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_reference reference =
+        reference_of(&(sample){"", true, 2000, 2200, 12, near_diagonal, 1});
+    const double values[] = {0.0, -0.0, INFINITY, NAN};
+    for (int64_t i = 0; i < reference.nnz; i++)
+        reference.values[i] = values[i % TEST_COUNT(values)];
+    const spf_matrix *a = pack(cell, true, reference);
+    EXPECT(entries_under(a, "value dictionary") == reference.nnz);
+    EXPECT_MATRIX(a, reference, 0);
+}
+END_TEST
+
+START_TEST(one_value_too_many_means_no_dictionary)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_reference reference =
+        reference_of(&(sample){"", true, 2000, 2200, 12, near_diagonal, 256});
+    reference.values[reference.nnz - 1] = -1;
+    const spf_matrix *a = pack(cell, true, reference);
+    EXPECT(entries_under(a, "value dictionary") == 0);
+    EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, a, 0, reference);
+}
+END_TEST
+
+START_TEST(awkward_shapes_survive_every_plan)
+{
+    const test_cell cell = test_grid_cell(_i);
+    for (test_shapes shapes = {.largest = TEST_MEDIUM}; test_next_shape(&shapes);) {
+        const spf_matrix *a = pack(cell, true, shapes.matrix);
+        EXPECT_MATRIX(a, shapes.matrix, 0);
+        EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 2, a, -1, shapes.matrix);
+    }
+}
+END_TEST
+
+static Suite *packed_suite(void)
+{
+    Suite *suite = suite_create("packed");
+    test_add_csr_grid(suite, each_encoding_is_reached_and_exact);
+    test_add_csr_grid(suite, infinity_reaches_only_rows_that_store_its_column);
+    test_add_csr_grid(suite, the_dictionary_is_keyed_on_bits);
+    test_add_csr_grid(suite, one_value_too_many_means_no_dictionary);
+    test_add_csr_grid(suite, awkward_shapes_survive_every_plan);
+    return suite;
+}
+
+int main(void)
+{
+    Suite *(*const suites[])(void) = {packed_suite};
+    return test_main(suites, TEST_COUNT(suites));
+}
