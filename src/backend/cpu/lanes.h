@@ -23,10 +23,8 @@
 
 #if SPFI_REAL_BYTES == 8
 typedef double real;
-typedef int64_t real_bits;
 #else
 typedef float real;
-typedef int32_t real_bits;
 #endif
 
 enum { LANES = SPFI_VECTOR_BYTES / SPFI_REAL_BYTES, LINE_REALS = 64 / SPFI_REAL_BYTES };

@@ -15,18 +15,27 @@ SPFI_KERNEL_INLINE lanes lanes_gather(const real *x, const int32_t *columns)
     return lanes_of(elements);
 }
 
+/* Words that have the sign of one integer for each lane. */
+SPFI_KERNEL_INLINE lane_words lane_signs(const int32_t *from)
+{
+#if SPFI_REAL_BYTES == 4
+    lane_words words;
+    memcpy(&words, from, sizeof words);
+    return words;
+#elif SPFI_VECTOR_BYTES == 32
+    return (lane_words)_mm256_cvtepi32_epi64(_mm_loadu_si128((const void *)from));
+#else
+    return (lane_words){from[0], from[0], from[1], from[1]};
+#endif
+}
+
 SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t *columns)
 {
-    typedef int32_t indices __attribute__((vector_size(4 * LANES)));
-    typedef real_bits widened __attribute__((vector_size(SPFI_VECTOR_BYTES)));
-    indices all;
     real elements[LANES];
-    memcpy(&all, columns, sizeof all);
     SPFI_UNROLL
     for (int lane = 0; lane < LANES; lane++)
-        elements[lane] = x[columns[lane] & ~(columns[lane] >> 31)];
-    return lanes_keep(values * lanes_of(elements),
-                      (lane_words) __builtin_convertvector(all >= 0, widened));
+        elements[lane] = x[spfi_max(columns[lane], 0)];
+    return lanes_keep(values * lanes_of(elements), lane_signs(columns) >= 0);
 }
 
 SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
