@@ -66,6 +66,8 @@ spf_status spfi_assemble(spf_context *ctx, const spfi_triplets *t, bool keep, sp
     spfi_assembly assembly = {.kept = keep, .inputs = t->count};
     int32_t *rows = NULL;
     int32_t *columns = NULL;
+    if (!keep && !spfi_is_gpu(ctx) && t->count > 0 && t->count <= INT32_MAX)
+        return spfi_assemble_cpu(ctx, t, out);
     SPFI_TRY(sort_triplets(ctx, t, &assembly.order, &rows));
     SPFI_TRY(keys_in_order(ctx, t, t->columns, assembly.order, &columns));
 

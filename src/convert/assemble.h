@@ -19,6 +19,9 @@ typedef struct {
 spf_status spfi_assemble(spf_context *ctx, const spfi_triplets *triplets, bool keep,
                          spf_matrix **out);
 
+/* The quicker way for the CPU, without a map, for 1 to INT32_MAX triplets. */
+spf_status spfi_assemble_cpu(spf_context *ctx, const spfi_triplets *triplets, spf_matrix **out);
+
 /* Gives `a` its own copy of a map, if that is a kept one. */
 spf_status spfi_copy_assembly(spf_matrix *a, const spfi_assembly *assembly);
 

@@ -3,6 +3,7 @@ sparsefmtinclude_HEADERS += include/sparsefmt/convert.h
 libspfi_la_SOURCES += \
 	src/convert/assemble.c \
 	src/convert/assemble.h \
+	src/convert/assemble_cpu.c \
 	src/convert/assemble_kernels.h \
 	src/convert/choose.c \
 	src/convert/choose.h \

@@ -5,6 +5,7 @@ endif
 
 tests_test_cpu_LDADD = $(TEST_LIBS)
 tests_test_cpu_SOURCES = \
+	tests/cpu/assembly.c \
 	tests/cpu/kernels.c \
 	tests/cpu/main.c \
 	tests/cpu/suites.h

@@ -3,6 +3,7 @@
 
 #include "../support/support.h"
 
+Suite *assembly_suite(void);
 Suite *kernels_suite(void);
 
 #endif

@@ -1,0 +1,49 @@
+/* A stable counting sort of entries by one of their two indices, as assembly and transposition
+ * need. Its time and memory are linear in the entries plus the groups at any thread count. */
+#ifndef SPFI_BACKEND_CPU_GROUP_H
+#define SPFI_BACKEND_CPU_GROUP_H
+
+#include "backend/memory.h"
+
+SPF_BEGIN_DECLARATIONS
+
+typedef struct {
+    int64_t count; /* at most INT32_MAX */
+    int64_t groups;
+    int base; /* of both kinds of index */
+    spfi_indices keys, indices;
+    /* Elements of 4 or 8 bytes that move with the entries. NULL gives each entry's position. */
+    const void *payload;
+    size_t payload_size;
+    /* The result: groups + 1 offsets, and the zero-based indices and the payload in that order. */
+    spfi_indices offsets;
+    int32_t *sorted_indices;
+    void *sorted_payload;
+} spfi_grouping;
+
+spf_status spfi_cpu_group(spf_context *ctx, const spfi_grouping *grouping);
+
+/* An element of 4 or 8 bytes, whatever its type. */
+SPFI_INLINE uint64_t spfi_get_element(const void *array, size_t size, int64_t i)
+{
+    uint32_t narrow = 0;
+    uint64_t wide = 0;
+    if (size == sizeof narrow)
+        __builtin_memcpy(&narrow, (const uint32_t *)array + i, sizeof narrow);
+    else
+        __builtin_memcpy(&wide, (const uint64_t *)array + i, sizeof wide);
+    return narrow | wide;
+}
+
+SPFI_INLINE void spfi_put_element(void *array, size_t size, int64_t i, uint64_t element)
+{
+    const uint32_t narrow = (uint32_t)element;
+    if (size == sizeof narrow)
+        __builtin_memcpy((uint32_t *)array + i, &narrow, sizeof narrow);
+    else
+        __builtin_memcpy((uint64_t *)array + i, &element, sizeof element);
+}
+
+SPF_END_DECLARATIONS
+
+#endif
