@@ -29,7 +29,8 @@ check_LTLIBRARIES =
 dist_check_SCRIPTS =
 dist_noinst_SCRIPTS = autogen.sh scripts/demo scripts/test
 TESTS =
-AM_TESTS_ENVIRONMENT =
+# Several test programs may run at once, and spinning threads would starve one another.
+AM_TESTS_ENVIRONMENT = export OMP_WAIT_POLICY=passive;
 BUILT_SOURCES =
 EXTRA_DIST = scripts/common.sh scripts/count-tests.awk
 CLEANFILES =

@@ -2,15 +2,20 @@
 # apart from `make check`.
 
 .PHONY: check-headers check-interface update-interface
-EXTRA_DIST += scripts/list_interface.py tests/interface/sparsefmt.txt
-CLEANFILES += $(interfaces)
+EXTRA_DIST += scripts/list_interface.py \
+	tests/interface/sparsefmt.txt tests/interface/sparsefmt-mpi.txt
+CLEANFILES += $(interfaces) $(interfaces:=.new)
 
-interfaces = sparsefmt.txt
+interfaces = $(patsubst lib%.la,%.txt,$(lib_LTLIBRARIES))
 list_interface = python3 $(top_srcdir)/scripts/list_interface.py \
 	--compiler '$(CC) -I$(top_srcdir)/include $(MPI_CFLAGS)'
 
 sparsefmt.txt: libsparsefmt.la $(include_HEADERS) $(sparsefmtinclude_HEADERS)
 	$(AM_V_GEN)$(list_interface) sparsefmt.h .libs/libsparsefmt.so >$@.new && mv $@.new $@
+
+sparsefmt-mpi.txt: libsparsefmt-mpi.la $(include_HEADERS) $(sparsefmtinclude_HEADERS)
+	$(AM_V_GEN)$(list_interface) --beyond sparsefmt.h sparsefmt/mpi.h .libs/libsparsefmt-mpi.so \
+	    >$@.new && mv $@.new $@
 
 check-interface: $(interfaces)
 	@for list in $(interfaces); do \
