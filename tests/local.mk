@@ -18,8 +18,15 @@ tests_support_libsupport_la_SOURCES = \
 	tests/support/shapes.c tests/support/shapes.h \
 	tests/support/support.h
 
-tests_test_core_LDADD = $(TEST_LIBS)
+tests_test_core_LDADD = $(TEST_LIBS) $(CUSPARSE_LIBS)
 tests_test_core_SOURCES = \
+	tests/core/array.c \
+	tests/core/construct.c \
+	tests/core/context.c \
+	tests/core/convert.c \
+	tests/core/cusparse_judge.c \
+	tests/core/layout.c \
 	tests/core/main.c \
 	tests/core/product.c \
+	tests/core/profile.c \
 	tests/core/suites.h

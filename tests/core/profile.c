@@ -1,0 +1,114 @@
+/* The row profile, the sizes it predicts, and SPF_FORMAT_AUTO. */
+#include "suites.h"
+
+#include <math.h>
+#include <string.h>
+
+static spf_profile profile_of(const spf_matrix *a, const spf_convert_options *options)
+{
+    spf_profile profile = SPF_PROFILE_INIT;
+    EXPECT_OK(spf_matrix_profile(a, options, &profile));
+    return profile;
+}
+
+static void expect_statistics(const spf_profile *got, test_reference r)
+{
+    int64_t histogram[SPF_PROFILE_BINS] = {0};
+    int64_t shortest = r.nnz;
+    const double mean = r.rows > 0 ? (double)r.nnz / (double)r.rows : 0;
+    double variance = 0;
+    for (int64_t i = 0; i < r.rows; i++) {
+        const int64_t length = r.offsets[i + 1] - r.offsets[i];
+        int bin = 0;
+        while (length >> bin != 0)
+            bin++;
+        histogram[bin]++;
+        shortest = length < shortest ? length : shortest;
+        variance += ((double)length - mean) * ((double)length - mean) / (double)r.rows;
+    }
+    EXPECT(got->min_row_length == shortest && got->max_row_length == test_longest_row(r));
+    EXPECT(got->empty_rows == histogram[0]);
+    EXPECT(memcmp(got->histogram, histogram, sizeof histogram) == 0);
+    EXPECT_CLOSE(got->mean_row_length, mean, 1e-15);
+    EXPECT_CLOSE(got->row_length_deviation, sqrt(variance), 1e-9);
+}
+
+START_TEST(the_profile_describes_the_rows)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_size largest = cell.format == SPF_FORMAT_CSR && cell.wide ? TEST_LARGE : TEST_SMALL;
+    for (test_shapes shapes = {.largest = largest}; test_next_shape(&shapes);) {
+        const spf_profile profile = profile_of(test_matrix(cell, shapes.matrix), NULL);
+        expect_statistics(&profile, shapes.matrix);
+    }
+}
+END_TEST
+
+START_TEST(predicted_bytes_are_what_a_conversion_takes)
+{
+    const test_cell cell = test_grid_cell(_i);
+    for (test_shapes shapes = {.largest = TEST_MEDIUM}; test_next_shape(&shapes);) {
+        const test_reference r = shapes.matrix;
+        const spf_matrix *a = test_matrix(cell, r);
+        const spf_profile profile = profile_of(a, NULL);
+        /* A schedule adds at most 5%, and a little on any matrix. */
+        const double schedule = 0.05 * (double)profile.format_bytes[SPF_FORMAT_CSR] + 1024;
+        EXPECT(profile.format_bytes[SPF_FORMAT_CSR] ==
+               (r.rows + 1) * (cell.wide ? 8 : 4) +
+                   r.nnz * (4 + (int64_t)spf_type_size(cell.type)));
+        EXPECT(profile.format_padding[SPF_FORMAT_ELL] >= r.rows * test_longest_row(r) - r.nnz);
+        for (spf_format format = SPF_FORMAT_CSR; format <= SPF_FORMAT_HYB; format++) {
+            spf_matrix *b = NULL;
+            EXPECT_OK(spf_convert(a, format, NULL, &b));
+            const int64_t extra = spf_matrix_bytes(test_keep(b)) - profile.format_bytes[format];
+            EXPECT_MSG(extra >= 0 && (double)extra <= schedule,
+                       "%s takes %lld bytes more than predicted", spf_format_name(format),
+                       (long long)extra);
+        }
+    }
+}
+END_TEST
+
+START_TEST(auto_follows_the_recommendation)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const spf_convert_options options = {.size = sizeof options, .expected_products = 1000000};
+    for (test_shapes shapes = {.largest = TEST_MEDIUM}; test_next_shape(&shapes);) {
+        const spf_matrix *a = test_matrix(cell, shapes.matrix);
+        const spf_profile profile = profile_of(a, &options);
+        spf_matrix *b = NULL;
+        EXPECT_OK(spf_convert(a, SPF_FORMAT_AUTO, &options, &b));
+        EXPECT(spf_matrix_format(test_keep(b)) == profile.recommended);
+        EXPECT(profile.reason[0] != '\0' && spf_matrix_format_reason(a)[0] == '\0');
+        EXPECT(strcmp(spf_matrix_format_reason(b), profile.reason) == 0);
+        EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, b, 0, shapes.matrix);
+    }
+}
+END_TEST
+
+START_TEST(auto_keeps_to_the_options)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const spf_matrix *a = test_matrix(cell, test_shape("arrow"));
+    spf_convert_options options = {.size = sizeof options, .expected_products = 1};
+    spf_matrix *b = NULL;
+    EXPECT(profile_of(a, &options).recommended == SPF_FORMAT_CSR);
+    for (spf_format format = SPF_FORMAT_CSR; format <= test_last_format(); format++) {
+        options.allowed_formats = SPF_FORMAT_BIT(format);
+        EXPECT(profile_of(a, &options).recommended == format);
+    }
+    options.allowed_formats = SPF_FORMAT_BIT(SPF_FORMAT_ELL);
+    options.ell_padding_limit = 3;
+    EXPECT_ERROR(spf_convert(a, SPF_FORMAT_AUTO, &options, &b), SPF_ERROR_SIZE_LIMIT, "bytes");
+}
+END_TEST
+
+Suite *profile_suite(void)
+{
+    Suite *suite = suite_create("profile");
+    test_add_grid(suite, the_profile_describes_the_rows);
+    test_add_csr_grid(suite, predicted_bytes_are_what_a_conversion_takes);
+    test_add_csr_grid(suite, auto_follows_the_recommendation);
+    test_add_csr_grid(suite, auto_keeps_to_the_options);
+    return suite;
+}
