@@ -78,5 +78,6 @@ test_cell test_grid_cell(int index)
                spf_format_name(cell.format), spf_type_name(cell.type), cell.wide ? " wide" : "");
     cell.ctx = test_context(cell.backend);
     cell.ctx->force_wide_offsets = cell.wide;
+    cell.ctx->pack_as_if_large = cell.wide;
     return cell;
 }
