@@ -13,8 +13,10 @@ libspfi_la_SOURCES += \
 	src/backend/cpu/isa.h \
 	src/backend/cpu/kernel.h \
 	src/backend/cpu/lanes.h \
+	src/backend/cpu/lanes_avx2.h \
 	src/backend/cpu/lanes_avx512.h \
-	src/backend/cpu/lanes_narrow.h \
+	src/backend/cpu/lanes_loads.h \
+	src/backend/cpu/lanes_portable.h \
 	src/backend/cpu/loops.c \
 	src/backend/cpu/memory.c \
 	src/backend/cpu/scan.c \

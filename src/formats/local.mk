@@ -14,6 +14,8 @@ libspfi_la_SOURCES += \
 	src/formats/cpu/products.c \
 	src/formats/cpu/products.h \
 	src/formats/cpu/row_sums.h \
+	src/formats/cpu/share.c \
+	src/formats/cpu/share.h \
 	src/formats/cpu/variant.h \
 	src/formats/csr/csr.c \
 	src/formats/csr/csr.h \
@@ -35,6 +37,7 @@ libspfi_la_SOURCES += \
 	src/formats/packed/columns_kernels.h \
 	src/formats/packed/diagonals.c \
 	src/formats/packed/diagonals.h \
+	src/formats/packed/diagonals_cpu_body.h \
 	src/formats/packed/diagonals_kernels.h \
 	src/formats/packed/dictionary.c \
 	src/formats/packed/dictionary.h \
@@ -47,6 +50,7 @@ libspfi_la_SOURCES += \
 	src/formats/packed/packed.h \
 	src/formats/packed/stream.c \
 	src/formats/packed/stream.h \
+	src/formats/packed/stream_cpu_body.h \
 	src/formats/packed/stream_kernels.h \
 	src/formats/schedule/schedule.c \
 	src/formats/schedule/schedule.h \

@@ -27,7 +27,11 @@ typedef double real;
 typedef float real;
 #endif
 
-enum { LANES = SPFI_VECTOR_BYTES / SPFI_REAL_BYTES, LINE_REALS = 64 / SPFI_REAL_BYTES };
+enum {
+    WORDS = SPFI_VECTOR_BYTES / 4,
+    LANES = SPFI_VECTOR_BYTES / SPFI_REAL_BYTES,
+    LINE_REALS = 64 / SPFI_REAL_BYTES
+};
 
 typedef real lanes __attribute__((vector_size(SPFI_VECTOR_BYTES)));
 typedef real quad __attribute__((vector_size(4 * SPFI_REAL_BYTES)));
@@ -47,12 +51,17 @@ SPFI_KERNEL_INLINE void lanes_store(real *to, lanes v)
     memcpy(to, &v, sizeof v);
 }
 
+SPFI_KERNEL_INLINE void words_store(int32_t *to, lane_words words)
+{
+    memcpy(to, &words, sizeof words);
+}
+
 /* Each lane's own number. */
 SPFI_KERNEL_INLINE lane_words lane_numbers(void)
 {
     lane_words numbers = {0};
     SPFI_UNROLL
-    for (int word = 0; word < SPFI_VECTOR_BYTES / 4; word++)
+    for (int word = 0; word < WORDS; word++)
         numbers[word] = word / (SPFI_REAL_BYTES / 4);
     return numbers;
 }
@@ -68,8 +77,7 @@ SPFI_KERNEL_INLINE lanes lanes_keep_first(lanes v, int32_t count)
     return lanes_keep(v, lane_numbers() < count);
 }
 
-/* The lanes hold elements[0] and on. Separate loads beat the gather instructions of most
- * processors, and this is the form in which compilers combine them well. */
+/* A vector of separately loaded elements, in the form that compilers combine best. */
 SPFI_KERNEL_INLINE lanes lanes_of(const real e[LANES])
 {
 #if SPFI_VECTOR_BYTES == 2 * SPFI_REAL_BYTES
@@ -87,11 +95,15 @@ SPFI_KERNEL_INLINE lanes lanes_of(const real e[LANES])
 /* Each instruction set supplies:
  *   lanes_gather(x, columns)          x[columns[lane]]
  *   lanes_padded(values, x, columns)  values * x[columns[lane]], and 0 where the column is -1
- *   lanes_sum4(v, sums)               the sum of the lanes of each of four vectors */
+ *   lanes_sum4(v, sums)               the sum of the lanes of each of four vectors
+ *   words_of_halves, words_of_bytes   WORDS unsigned integers, widened
+ *   words_look_up(table, indices)     table[indices[word]] in a table of 16 */
 #if SPFI_VECTOR_BYTES == 64
 #include "backend/cpu/lanes_avx512.h"
+#elif SPFI_VECTOR_BYTES == 32
+#include "backend/cpu/lanes_avx2.h"
 #else
-#include "backend/cpu/lanes_narrow.h"
+#include "backend/cpu/lanes_portable.h"
 #endif
 
 SPFI_KERNEL_INLINE real lanes_sum(lanes v)

@@ -57,4 +57,19 @@ SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
 
 #endif
 
+SPFI_KERNEL_INLINE lane_words words_of_halves(const uint16_t *from)
+{
+    return (lane_words)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from));
+}
+
+SPFI_KERNEL_INLINE lane_words words_of_bytes(const uint8_t *from)
+{
+    return (lane_words)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
+}
+
+SPFI_KERNEL_INLINE lane_words words_look_up(const int32_t table[16], lane_words indices)
+{
+    return (lane_words)_mm512_permutexvar_epi32((__m512i)indices, _mm512_loadu_si512(table));
+}
+
 #endif

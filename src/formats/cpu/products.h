@@ -1,11 +1,12 @@
 /* The CPU's products. Each format's multiply_cpu.c shares the work among threads and calls kernels
- * from a table; its multiply_cpu_body.h holds those kernels, and is compiled through variant.h once
+ * from a table; its *_cpu_body.h hold those kernels, and are compiled through variant.h once
  * for each value type and instruction set. */
 #ifndef SPFI_FORMATS_CPU_PRODUCTS_H
 #define SPFI_FORMATS_CPU_PRODUCTS_H
 
-#include "backend/cpu/cpu.h"
+#include "formats/cpu/share.h"
 #include "formats/ell/ell.h"
+#include "formats/packed/packed.h"
 
 /* Entries in CSR order. */
 typedef struct {
@@ -17,17 +18,23 @@ typedef struct {
 } spfi_cpu_rows;
 
 typedef struct {
-    /* Does the product for the rows from `begin` to `end`. */
-    void (*csr_rows)(const spfi_cpu_rows *, const spfi_product *, int64_t begin, int64_t end);
-    /* The sum of the products of the entries from `begin` to `end`. */
-    double (*csr_sum)(const spfi_cpu_rows *, const void *x, int64_t begin, int64_t end);
+    void (*csr_range)(const spfi_cpu_rows *, const spfi_product *, spfi_cpu_boundary from,
+                      spfi_cpu_boundary to, spfi_cpu_pieces *);
     void (*ell_rows)(const spfi_ell *, const spfi_product *, int64_t begin, int64_t end);
+    void (*diagonal_slices)(const spf_matrix *, const spfi_product *, int64_t begin, int64_t end);
+    void (*stream_tasks)(const spf_matrix *, const spfi_product *, int64_t first_piece,
+                         int64_t begin, int64_t end, spfi_cpu_pieces *);
 } spfi_cpu_kernels;
 
 extern const spfi_cpu_kernels spfi_portable_f32, spfi_portable_f64, spfi_avx2_f32, spfi_avx2_f64,
     spfi_avx512_f32, spfi_avx512_f64;
 
 const spfi_cpu_kernels *spfi_cpu_kernels_of(const spf_matrix *a);
+
+static inline bool spfi_values_are_intact(const spfi_packed *packed)
+{
+    return packed->values_intact != NULL && *packed->values_intact != 0;
+}
 
 /* The product of CSR, and of any format that has CSR's arrays among its own. */
 void spfi_cpu_multiply_rows(const spf_matrix *a, const spfi_cpu_rows *rows,

@@ -11,11 +11,11 @@
 
 enum {
     BLOCK_ROWS = 16,
-    /* A block with more entries than this has rows long enough to take one at a time. */
-    BLOCK_ENTRIES = 24 * BLOCK_ROWS,
+    /* Rows longer than this on average are better taken one at a time. */
+    LONGEST_BUFFERED_MEAN = 24,
     MOST_WIDTH = 32,
     /* The last row's vectors reach past the products. */
-    BLOCK_BUFFER = BLOCK_ENTRIES + MOST_WIDTH + LINE_REALS,
+    BLOCK_BUFFER = BLOCK_ROWS * LONGEST_BUFFERED_MEAN + MOST_WIDTH + LINE_REALS,
     /* Rows that share one choice of width. */
     STRETCH_ROWS = 32 * BLOCK_ROWS,
     /* How far ahead the matrix's arrays are prefetched, in entries. */
@@ -58,9 +58,9 @@ SPFI_KERNEL_INLINE void put_four_rows(output out, int64_t row, const lanes parts
 }
 
 /* Prefetches what may lie past the end of its array, where a pointer may not be formed. */
-SPFI_KERNEL_INLINE void prefetch_at(const void *array, int64_t bytes)
+SPFI_KERNEL_INLINE void prefetch_at(uintptr_t address, int64_t bytes)
 {
-    __builtin_prefetch((const void *)((uintptr_t)array + (uintptr_t)bytes)); /* NOLINT(*-to-ptr) */
+    __builtin_prefetch((const void *)(address + (uintptr_t)bytes)); /* NOLINT(*-to-ptr) */
 }
 
 /* How many products every row adds up: enough for all but a few rows of a typical spread. */
@@ -69,13 +69,13 @@ SPFI_KERNEL_INLINE int32_t width_for(int64_t entries, int64_t rows)
     return (int32_t)spfi_min(spfi_round_up(entries * 11 / (8 * rows) + 2, LANES), MOST_WIDTH);
 }
 
-/* Finishes BLOCK_ROWS rows from `row` on. The i-th has the products from starts[i] - starts[0] to
+/* Finishes `count` rows from `row` on. The i-th has the products from starts[i] - starts[0] to
  * starts[i + 1] - starts[0]. */
-SPFI_KERNEL_INLINE void sum_block(const real *products, const int32_t *starts, int32_t width,
-                                  output out, int64_t row)
+SPFI_KERNEL_INLINE void sum_block(const real *products, const int32_t *starts, int count,
+                                  int32_t width, output out, int64_t row)
 {
     const int64_t origin = starts[0];
-    for (int first = 0; first < BLOCK_ROWS; first += 4) {
+    for (int first = 0; first < count; first += 4) {
         const real *from[4];
         lane_words lengths[4];
         lanes sums[4];
@@ -101,12 +101,12 @@ SPFI_KERNEL_INLINE void sum_block(const real *products, const int32_t *starts, i
 }
 
 /* A short block's offsets as sum_block takes them. */
-SPFI_KERNEL_INLINE const int32_t *block_starts(spfi_indices offsets, int64_t row,
+SPFI_KERNEL_INLINE const int32_t *block_starts(spfi_indices offsets, int64_t row, int count,
                                                int32_t narrowed[BLOCK_ROWS + 1])
 {
     if (!offsets.wide)
         return (const int32_t *)offsets.data + row;
-    for (int i = 0; i <= BLOCK_ROWS; i++)
+    for (int i = 0; i <= count; i++)
         narrowed[i] = (int32_t)(spfi_index(offsets, row + i) - spfi_index(offsets, row));
     return narrowed;
 }

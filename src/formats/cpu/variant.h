@@ -4,8 +4,9 @@
 
 #include "formats/csr/multiply_cpu_body.h"
 #include "formats/ell/multiply_cpu_body.h"
+#include "formats/packed/diagonals_cpu_body.h"
+#include "formats/packed/stream_cpu_body.h"
 
-const spfi_cpu_kernels SPFI_VARIANT = {
-    .csr_rows = csr_rows, .csr_sum = csr_sum, .ell_rows = ell_rows};
+const spfi_cpu_kernels SPFI_VARIANT = {csr_range, ell_rows, diagonal_slices, stream_tasks};
 
 #endif

@@ -1,6 +1,6 @@
-/* CSR's CPU kernels. Entries are multiplied a cache line of values at a time, running on into the
- * next row; only the last few of the matrix are taken singly, so nothing is read past the arrays.
- */
+/* CSR's CPU kernels, which PACKED's stream uses too. Entries are multiplied a cache line of values
+ * at a time, running on into the next row; only the last few are taken singly, so that nothing is
+ * read past the arrays. */
 #ifndef SPFI_FORMATS_CSR_MULTIPLY_CPU_BODY_H
 #define SPFI_FORMATS_CSR_MULTIPLY_CPU_BODY_H
 
@@ -8,118 +8,161 @@
 
 enum { X_AHEAD = 48, CSR_OVERRUN = X_AHEAD + LINE_REALS };
 
+/* The entries from the position `origin` on, numbered from 0. */
 typedef struct {
+    int64_t origin;
     const int32_t *columns;
     const real *values, *x;
     int64_t safe_end; /* entries before this may run on */
     bool scattered;
+    /* With entry i, the address upcoming + i * upcoming_stride is prefetched for later columns. */
+    uintptr_t upcoming;
+    int64_t upcoming_stride;
 } csr_entries;
 
-SPFI_KERNEL_INLINE csr_entries csr_entries_of(const spfi_cpu_rows *a, const void *x)
+/* Asks for what follows the line of entries at i. */
+SPFI_KERNEL_INLINE void csr_prefetch(csr_entries e, int64_t i)
 {
-    return (csr_entries){a->columns, a->values, x, a->nnz - CSR_OVERRUN, a->scattered};
-}
-
-/* Asks for what follows the line of entries at `position`. */
-SPFI_KERNEL_INLINE void csr_prefetch(csr_entries e, int64_t position)
-{
-    prefetch_at(e.values + position, STREAM_AHEAD * sizeof *e.values);
-    prefetch_at(e.columns + position, STREAM_AHEAD * sizeof *e.columns);
+    prefetch_at((uintptr_t)(e.values + i), STREAM_AHEAD * sizeof *e.values);
+    prefetch_at(e.upcoming, i * e.upcoming_stride);
     if (e.scattered) {
         SPFI_UNROLL
-        for (int i = 0; i < LINE_REALS; i++)
-            __builtin_prefetch(e.x + e.columns[position + X_AHEAD + i]);
+        for (int k = 0; k < LINE_REALS; k++)
+            __builtin_prefetch(e.x + e.columns[i + X_AHEAD + k]);
     }
 }
 
-SPFI_KERNEL_INLINE lanes csr_products(csr_entries e, int64_t position)
+SPFI_KERNEL_INLINE lanes csr_products(csr_entries e, int64_t i)
 {
-    return lanes_load(e.values + position) * lanes_gather(e.x, e.columns + position);
+    return lanes_load(e.values + i) * lanes_gather(e.x, e.columns + i);
 }
 
-SPFI_KERNEL_INLINE real csr_row_sum(csr_entries e, int64_t position, int64_t end)
+/* The sum of the products at the positions from `first` to `last`. */
+SPFI_KERNEL_INLINE real csr_row_sum(csr_entries e, int64_t first, int64_t last)
 {
+    const int64_t end = last - e.origin;
     const int64_t vector_end = spfi_min(end, e.safe_end);
+    int64_t i = first - e.origin;
     lanes sums = {0};
     real rest = 0;
-    for (; position + LINE_REALS <= vector_end; position += LINE_REALS) {
-        lanes line = csr_products(e, position);
-        csr_prefetch(e, position);
+    for (; i + LINE_REALS <= vector_end; i += LINE_REALS) {
+        lanes line = csr_products(e, i);
+        csr_prefetch(e, i);
         SPFI_UNROLL
-        for (int i = LANES; i < LINE_REALS; i += LANES)
-            line += csr_products(e, position + i);
+        for (int k = LANES; k < LINE_REALS; k += LANES)
+            line += csr_products(e, i + k);
         sums += line;
     }
     if (end <= e.safe_end) {
-        csr_prefetch(e, position);
-        for (; position < end; position += LANES)
-            sums += lanes_keep_first(csr_products(e, position), (int32_t)(end - position));
+        csr_prefetch(e, i);
+        for (; i < end; i += LANES)
+            sums += lanes_keep_first(csr_products(e, i), (int32_t)(end - i));
     }
-    for (; position < end; position++)
-        rest += e.values[position] * e.x[e.columns[position]];
+    for (; i < end; i++)
+        rest += e.values[i] * e.x[e.columns[i]];
     return lanes_sum(sums) + rest;
 }
 
-SPFI_KERNEL double csr_sum(const spfi_cpu_rows *a, const void *x, int64_t begin, int64_t end)
+/* Rows are numbered from the first of `offsets`, which is also the first of out.y. */
+typedef struct {
+    csr_entries entries;
+    spfi_indices offsets;
+    output out;
+} csr_view;
+
+SPFI_KERNEL double csr_view_sum(const csr_view *view, int64_t first, int64_t last)
 {
-    return csr_row_sum(csr_entries_of(a, x), begin, end);
+    return csr_row_sum(view->entries, first, last);
 }
 
-SPFI_KERNEL void csr_rows_singly(const spfi_cpu_rows *a, const spfi_product *product, int64_t row,
-                                 int64_t end)
+SPFI_KERNEL void csr_rows_singly(const csr_view *view, int64_t row, int64_t end)
 {
-    const csr_entries e = csr_entries_of(a, product->x);
-    const spfi_indices offsets = a->offsets;
-    const output out = output_of(product);
+    const csr_view v = *view;
     for (; row < end; row++)
-        put_row(out, row, csr_row_sum(e, spfi_index(offsets, row), spfi_index(offsets, row + 1)));
+        put_row(v.out, row,
+                csr_row_sum(v.entries, spfi_index(v.offsets, row), spfi_index(v.offsets, row + 1)));
 }
 
-SPFI_KERNEL_INLINE void csr_fill(csr_entries e, int64_t position, int64_t end, real *products)
+SPFI_KERNEL_INLINE void csr_fill(csr_entries e, int64_t first, int64_t last, real *products)
 {
-    for (; position < end; position += LINE_REALS, products += LINE_REALS) {
-        csr_prefetch(e, position);
+    const int64_t end = last - e.origin;
+    if (end > e.safe_end) {
+        for (int64_t i = first - e.origin; i < end; i++)
+            *products++ = e.values[i] * e.x[e.columns[i]];
+        return;
+    }
+    for (int64_t i = first - e.origin; i < end; i += LINE_REALS, products += LINE_REALS) {
+        csr_prefetch(e, i);
         SPFI_UNROLL
-        for (int i = 0; i < LINE_REALS; i += LANES)
-            lanes_store(products + i, csr_products(e, position + i));
+        for (int k = 0; k < LINE_REALS; k += LANES)
+            lanes_store(products + k, csr_products(e, i + k));
     }
 }
 
-/* The rows from `row` to `end`, which are whole blocks. */
-SPFI_KERNEL void csr_blocks(const spfi_cpu_rows *a, const spfi_product *product, int64_t row,
-                            int64_t end, real *products)
-{
-    const csr_entries e = csr_entries_of(a, product->x);
-    const spfi_indices offsets = a->offsets;
-    const output out = output_of(product);
-    const int32_t width = width_for(spfi_index(offsets, end) - spfi_index(offsets, row), end - row);
-    int32_t narrowed[BLOCK_ROWS + 1];
-    for (; row < end; row += BLOCK_ROWS) {
-        const int64_t first = spfi_index(offsets, row);
-        const int64_t last = spfi_index(offsets, row + BLOCK_ROWS);
-        if (last == first && out.beta == 1)
-            continue;
-        if (last - first > BLOCK_ENTRIES) {
-            csr_rows_singly(a, product, row, row + BLOCK_ROWS);
-            continue;
-        }
-        if (last <= e.safe_end)
-            csr_fill(e, first, last, products);
-        else
-            for (int64_t i = first; i < last; i++)
-                products[i - first] = e.values[i] * e.x[e.columns[i]];
-        sum_block(products, block_starts(offsets, row, narrowed), width, out, row);
-    }
-}
-
-SPFI_KERNEL void csr_rows(const spfi_cpu_rows *a, const spfi_product *product, int64_t begin,
-                          int64_t end)
+/* The rows from `row` to `end`, whose number is a multiple of 4. */
+SPFI_KERNEL void csr_blocks(const csr_view *view, int64_t row, int64_t end, int32_t width)
 {
     _Alignas(64) real products[BLOCK_BUFFER];
-    const int64_t blocks_end = end - (end - begin) % BLOCK_ROWS;
-    for (int64_t row = begin; row < blocks_end; row += STRETCH_ROWS)
-        csr_blocks(a, product, row, spfi_min(row + STRETCH_ROWS, blocks_end), products);
-    csr_rows_singly(a, product, blocks_end, end);
+    int32_t narrowed[BLOCK_ROWS + 1];
+    const csr_view v = *view;
+    for (; row < end; row += BLOCK_ROWS) {
+        const int count = (int)spfi_min(BLOCK_ROWS, end - row);
+        const int64_t first = spfi_index(v.offsets, row);
+        const int64_t last = spfi_index(v.offsets, row + count);
+        if (last == first && v.out.beta == 1)
+            continue;
+        if (last - first > (int64_t)count * LONGEST_BUFFERED_MEAN) {
+            csr_rows_singly(view, row, row + count);
+            continue;
+        }
+        csr_fill(v.entries, first, last, products);
+        sum_block(products, block_starts(v.offsets, row, count, narrowed), count, width, v.out,
+                  row);
+    }
+}
+
+SPFI_KERNEL void csr_view_rows(const csr_view *view, int64_t begin, int64_t end)
+{
+    const int64_t blocks_end = end - (end - begin) % 4;
+    for (int64_t row = begin; row < blocks_end; row += STRETCH_ROWS) {
+        const int64_t stop = spfi_min(row + STRETCH_ROWS, blocks_end);
+        const int64_t entries = spfi_index(view->offsets, stop) - spfi_index(view->offsets, row);
+        csr_blocks(view, row, stop, width_for(entries, stop - row));
+    }
+    csr_rows_singly(view, blocks_end, end);
+}
+
+/* Does the rows that lie wholly between two boundaries, and adds the rest to `pieces`. */
+SPFI_KERNEL void csr_view_range(const csr_view *view, spfi_cpu_boundary from, spfi_cpu_boundary to,
+                                spfi_cpu_pieces *pieces)
+{
+    if (from.row < to.row && from.position > spfi_index(view->offsets, from.row)) {
+        const double sum = pieces->open_sum + csr_view_sum(view, from.position,
+                                                           spfi_index(view->offsets, from.row + 1));
+        if (pieces->ended_row >= 0)
+            put_row(view->out, from.row, (real)sum);
+        else
+            *pieces = (spfi_cpu_pieces){.ended_row = from.row, .ended_sum = sum};
+        pieces->open_sum = 0;
+        from.row++;
+    }
+    csr_view_rows(view, from.row, to.row);
+    const int64_t open = spfi_max(from.position, spfi_index(view->offsets, to.row));
+    if (open < to.position)
+        pieces->open_sum += csr_view_sum(view, open, to.position);
+}
+
+SPFI_KERNEL void csr_range(const spfi_cpu_rows *a, const spfi_product *product,
+                           spfi_cpu_boundary from, spfi_cpu_boundary to, spfi_cpu_pieces *pieces)
+{
+    const csr_entries entries = {.columns = a->columns,
+                                 .values = a->values,
+                                 .x = product->x,
+                                 .safe_end = a->nnz - CSR_OVERRUN,
+                                 .scattered = a->scattered,
+                                 .upcoming = (uintptr_t)a->columns + STREAM_AHEAD * sizeof(int32_t),
+                                 .upcoming_stride = sizeof(int32_t)};
+    csr_view_range(&(csr_view){entries, a->offsets, output_of(product)}, from, to, pieces);
 }
 
 #endif

@@ -19,8 +19,8 @@ SPFI_KERNEL_INLINE void ell_add_slots(const spfi_ell *ell, const real *x, int64_
         const int64_t ahead = ELL_AHEAD_ROWS + (row + ELL_AHEAD_ROWS < rows ? 0 : next - rows);
         lanes sum = lanes_load(sums + row);
         for (int64_t slot = 0; slot < count * stride; slot += stride) {
-            prefetch_at(columns + slot, ahead * (int64_t)sizeof *columns);
-            prefetch_at(values + slot, ahead * (int64_t)sizeof *values);
+            prefetch_at((uintptr_t)(columns + slot), ahead * (int64_t)sizeof *columns);
+            prefetch_at((uintptr_t)(values + slot), ahead * (int64_t)sizeof *values);
             sum += lanes_padded(lanes_load(values + slot), x, columns + slot);
         }
         lanes_store(sums + row, sum);

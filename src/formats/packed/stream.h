@@ -1,6 +1,6 @@
 /* The stream: the entries that are not in diagonal slices, panel by panel and in CSR order within a
- * panel. The part of a row that lies in one panel is a piece; piece p * rows + r is row r's in panel
- * p. The schedule treats pieces as rows. */
+ * panel. The part of a row that lies in one panel is a piece; piece p * rows + r is row r's in
+ * panel p. The schedule treats pieces as rows. */
 #ifndef SPFI_FORMATS_PACKED_STREAM_H
 #define SPFI_FORMATS_PACKED_STREAM_H
 
@@ -25,6 +25,7 @@ typedef struct spfi_stream {
     int32_t vector_bits;
     spfi_dictionary dictionary;
     void *piece_sums; /* with several shared-memory panels */
+    bool scattered;   /* on the CPU: whether products prefetch x */
 } spfi_stream;
 
 /* Where the value of entry i is. On the GPU a lane takes 8 consecutive entries, and loads them as
@@ -35,12 +36,16 @@ SPFI_INLINE int64_t spfi_stream_slot(const spfi_stream *stream, int64_t i)
     const int within = (int)(i & (SPFI_STEP_ENTRIES - 1));
     const int lane = within / SPFI_LANE_ENTRIES;
     const int vector = within % SPFI_LANE_ENTRIES >> stream->vector_bits;
-    return i - within + ((vector * 32 + lane) << stream->vector_bits) + (within & ((1 << stream->vector_bits) - 1));
+    return i - within + ((vector * 32 + lane) << stream->vector_bits) +
+           (within & ((1 << stream->vector_bits) - 1));
 }
 
-spf_status spfi_stream_build(spf_matrix *a, const spfi_csr *source, const spfi_diagonals *diagonals, spfi_stream *out);
-spf_status spfi_stream_multiply(const spf_matrix *a, const spfi_stream *stream, const spfi_product *product);
-spf_status spfi_stream_visit(const spf_matrix *a, const spfi_stream *stream, const spfi_visit *visit);
+spf_status spfi_stream_build(spf_matrix *a, const spfi_csr *source, const spfi_diagonals *diagonals,
+                             spfi_stream *out);
+spf_status spfi_stream_multiply(const spf_matrix *a, const spfi_stream *stream,
+                                const spfi_product *product);
+spf_status spfi_stream_visit(const spf_matrix *a, const spfi_stream *stream,
+                             const spfi_visit *visit);
 
 SPF_END_DECLARATIONS
 

@@ -16,6 +16,8 @@ enum {
  */
 static int64_t work_per_task(const spf_context *ctx, int64_t work)
 {
+    if (!spfi_is_gpu(ctx))
+        return SPFI_CPU_TASK_WORK;
     const int64_t warps = spfi_max(1, (int64_t)ctx->gpu.multiprocessors * RESIDENT_WARPS);
     const int64_t steps = spfi_ceil_div(spfi_ceil_div(work, warps) + TASK_SLACK, SPFI_STEP_ENTRIES);
     return spfi_min(steps, MOST_STEPS) * SPFI_STEP_ENTRIES - TASK_SLACK;

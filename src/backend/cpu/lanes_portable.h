@@ -1,0 +1,37 @@
+/* The part of lanes.h for any processor: 16-byte vectors, which the compiler maps to what there is.
+ */
+#ifndef SPFI_BACKEND_CPU_LANES_PORTABLE_H
+#define SPFI_BACKEND_CPU_LANES_PORTABLE_H
+
+/* Words that have the sign of one integer for each lane. */
+SPFI_KERNEL_INLINE lane_words lane_signs(const int32_t *from)
+{
+    return (lane_words){from[0], from[LANES / 4], from[2 * LANES / 4], from[3 * LANES / 4]};
+}
+
+#include "backend/cpu/lanes_loads.h"
+
+SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
+{
+    *sums = (quad){v[0][0], v[1][0], v[2][0], v[3][0]};
+    SPFI_UNROLL
+    for (int lane = 1; lane < LANES; lane++)
+        *sums += (quad){v[0][lane], v[1][lane], v[2][lane], v[3][lane]};
+}
+
+SPFI_KERNEL_INLINE lane_words words_of_halves(const uint16_t *from)
+{
+    return (lane_words){from[0], from[1], from[2], from[3]};
+}
+
+SPFI_KERNEL_INLINE lane_words words_of_bytes(const uint8_t *from)
+{
+    return (lane_words){from[0], from[1], from[2], from[3]};
+}
+
+SPFI_KERNEL_INLINE lane_words words_look_up(const int32_t table[16], lane_words indices)
+{
+    return (lane_words){table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};
+}
+
+#endif
