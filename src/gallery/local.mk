@@ -17,3 +17,11 @@ libspfi_la_SOURCES += \
 if HAVE_CUDA
 libspfi_la_SOURCES += src/gallery/values_kernels.cu
 endif
+
+if HAVE_CHECK
+check_PROGRAMS += tests/test_gallery
+TESTS += tests/test_gallery
+endif
+
+tests_test_gallery_SOURCES = tests/gallery/gallery.c
+tests_test_gallery_LDADD = $(TEST_LIBS)
