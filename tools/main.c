@@ -7,6 +7,7 @@
 
 /* clang-format off */
 static const cli_command *const commands[] = {
+    &bench_command,
     NULL
 };
 /* clang-format on */

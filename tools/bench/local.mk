@@ -1,0 +1,36 @@
+sparsefmt_SOURCES += \
+	tools/bench/bench.c \
+	tools/bench/elements.h \
+	tools/bench/interim.c \
+	tools/bench/machine.h \
+	tools/bench/machine_cpu.c \
+	tools/bench/measure.c \
+	tools/bench/measure.h \
+	tools/bench/mkl.c \
+	tools/bench/peers.c \
+	tools/bench/peers.h \
+	tools/bench/product.c \
+	tools/bench/report.h \
+	tools/bench/report_json.c \
+	tools/bench/results.c \
+	tools/bench/results.h \
+	tools/bench/rsb.c \
+	tools/bench/run.c \
+	tools/bench/run.h \
+	tools/bench/suites.h \
+	tools/bench/table.c
+sparsefmt_LDADD += $(CUDA_LIBS) -ldl
+
+if HAVE_CUDA
+sparsefmt_SOURCES += tools/bench/gpu.h tools/bench/machine_gpu.cu
+endif
+
+if HAVE_CUSPARSE
+sparsefmt_SOURCES += \
+	tools/bench/cusparse_calls.c \
+	tools/bench/cusparse_calls.h \
+	tools/bench/cusparse_product.c \
+	tools/bench/peer_kernels.cu
+# cuSPARSE is loaded at run time, so only the path to it is linked in.
+sparsefmt_LDADD += $(CUSPARSE_LIBS:-lcusparse=)
+endif

@@ -1,0 +1,176 @@
+/* sparsefmt bench: its options, and the list of matrices. */
+#include "../commands.h"
+#include "peers.h"
+#include "report.h"
+#include "run.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { BOTH_TYPES = -1 };
+
+/* The large matrices then have about 12 million entries. */
+static const double cpu_corpus_scale = 0.25;
+
+static const cli_choice types[] = {{"f64", SPF_F64},    {"f32", SPF_F32},   {"both", BOTH_TYPES},
+                                   {"double", SPF_F64}, {"float", SPF_F32}, {0}};
+
+/* The values are the numbers of the suites' bits. */
+static const cli_choice suite_names[] = {{"product", 0}, {"operations", 1}, {"solver", 2}, {0}};
+
+typedef struct {
+    const char *suites, *formats, *output;
+    int type;
+    bool no_peers;
+} request;
+
+/* Turns "a,b" or "all" into a set of bits. Returns 0 after an error. */
+static unsigned parse_list(const char *option, const char *list, const cli_choice *choices)
+{
+    unsigned bits = 0;
+    for (const char *word = list;; word += strcspn(word, ",") + 1) {
+        const size_t length = strcspn(word, ",");
+        const bool all = length == strlen("all") && strncasecmp(word, "all", length) == 0;
+        unsigned found = 0;
+        for (const cli_choice *c = choices; c->name != NULL; c++)
+            if (all || (strlen(c->name) == length && strncasecmp(word, c->name, length) == 0))
+                found |= 1U << c->value;
+        if (found == 0) {
+            cli_error(0, "--%s does not know '%.*s'\nTry 'sparsefmt bench --help'.", option,
+                      (int)length, word);
+            return 0;
+        }
+        bits |= found;
+        if (word[length] == '\0')
+            return bits;
+    }
+}
+
+static void parse_options(cli_session *session, bench_setup *setup, request *r)
+{
+    const cli_option options[] = {
+        {"suite", .argument = "LIST", .text = &r->suites,
+         .help = "product (default), operations, solver, or all"},
+        {"format", .argument = "LIST", .text = &r->formats,
+         .help = "csr, ell, coo, hyb, packed, auto, or all (default)"},
+        {"type", .argument = "f64|f32|both", .choice = &r->type, .choices = types,
+         .help = "the type of the values (default: f64)"},
+        {"scale", .argument = "S", .number = &setup->gallery.scale, .least = 1e-9,
+         .help = "multiplies the size of generated matrices"},
+        {"seed", .argument = "N", .integer = &setup->gallery.seed,
+         .help = "the seed of generated matrices (default: 0)"},
+        {"batches", .argument = "N", .integer = &setup->batches, .least = 1, .most = 1000,
+         .help = "batches of which the median counts (default: 5)"},
+        {"calls", .argument = "N", .integer = &setup->calls, .least = 1, .most = 1e6,
+         .help = "calls in a batch (default: 20, or fewer slow ones)"},
+        {"no-peers", .flag = &r->no_peers, .help = "leave out cuSPARSE, MKL and librsb"},
+        {"output", 'o', .argument = "FILE", .text = &r->output,
+         .help = "also write the JSON to FILE"},
+        {0}};
+    cli_start(session, options);
+}
+
+/* CG needs positive definite matrices, and the corpus has only one. */
+static void run_corpus(bench_run *run, unsigned suites)
+{
+    const unsigned others = suites & ~(unsigned)SUITE_SOLVER;
+    for (int i = 0; spf_gallery_name(i) != NULL; i++) {
+        const unsigned its = strcmp(spf_gallery_name(i), "poisson2d") == 0 ? suites : others;
+        if (its != 0)
+            run_matrix(run, spf_gallery_name(i), its);
+    }
+    if (suites != others)
+        run_matrix(run, "mesh3d:values=laplacian", SUITE_SOLVER);
+}
+
+static spf_status run_all(const cli_session *session, bench_run *run, unsigned suites, bool peers)
+{
+    bench_setup *setup = &run->setup;
+    const machine *m = machine_of(setup->ctx);
+    BENCH_TRY(m->open(setup->ctx));
+    m->describe(setup->ctx, setup->device, sizeof setup->device);
+    BENCH_TRY(measure_read_bandwidth(setup, &setup->read_bandwidth));
+    if (peers)
+        peers_open(setup);
+    if (run->prints_table)
+        table_begin(setup, suites);
+    if (session->operand_count == 0)
+        run_corpus(run, suites);
+    for (int i = 0; i < session->operand_count; i++)
+        run_matrix(run, session->operands[i], suites);
+    peers_close(setup);
+    if (run->prints_table)
+        table_end(setup, run->results);
+    else
+        report_json(setup, run->results);
+    return SPF_OK;
+}
+
+static int cannot_write(const char *path)
+{
+    return cli_error(CLI_EXIT_FILE, "cannot write %s: %s", path, strerror(errno));
+}
+
+/* Finds out before a long run, and leaves an old file's contents until there are new ones. */
+static bool can_write(const char *path)
+{
+    FILE *file = fopen(path, "a");
+    return file != NULL && fclose(file) == 0;
+}
+
+/* Standard output is finished by now, and the JSON's writer knows no other stream. */
+static int write_json(const bench_run *run, const char *path)
+{
+    const int exit_code = cli_flush(CLI_EXIT_OK);
+    if (freopen(path, "w", stdout) == NULL)
+        exit(cannot_write(path));
+    report_json(&run->setup, run->results);
+    return fflush(stdout) == 0 && !ferror(stdout) ? exit_code : cannot_write(path);
+}
+
+static int bench(cli_session *session)
+{
+    bench_run run = {.setup = {.batches = 5, .gallery = SPF_GALLERY_OPTIONS_INIT}};
+    request r = {.suites = "product", .formats = "all", .type = SPF_F64};
+    parse_options(session, &run.setup, &r);
+    const unsigned suites = parse_list("suite", r.suites, suite_names);
+    run.setup.formats = parse_list("format", r.formats, cli_formats);
+    if (suites == 0 || run.setup.formats == 0)
+        return CLI_EXIT_USAGE;
+    if (r.output != NULL && !can_write(r.output))
+        return cannot_write(r.output);
+    run.setup.ctx = session->ctx;
+    if (run.setup.gallery.scale == 0)
+        run.setup.gallery.scale =
+            session->operand_count == 0 && !setup_is_gpu(&run.setup) ? cpu_corpus_scale : 1;
+    run.types[0] = r.type == BOTH_TYPES ? SPF_F64 : (spf_type)r.type;
+    run.types[1] = SPF_F32;
+    run.type_count = r.type == BOTH_TYPES ? 2 : 1;
+    run.prints_table = !session->json;
+
+    int exit_code = cli_report(run_all(session, &run, suites, !r.no_peers));
+    if (exit_code == CLI_EXIT_OK && r.output != NULL && run.results.count > 0)
+        exit_code = write_json(&run, r.output);
+    machine_of(session->ctx)->close(session->ctx);
+    free(run.results.items);
+    return run.exit_code != CLI_EXIT_OK ? run.exit_code : exit_code;
+}
+
+const cli_command bench_command = {
+    .name = "bench",
+    .summary = "time every format beside cuSPARSE, MKL or librsb",
+    .operands = "[MATRIX]...",
+    .most_operands = INT_MAX,
+    .description =
+        "Checks and times each format on each MATRIX, or on every generated matrix: at\n"
+        "full size on a GPU and at a quarter of it on the CPU. The peers are cuSPARSE on\n"
+        "a GPU, and MKL (under MKLROOT) and librsb on the CPU, where they are installed.\n"
+        "A speed-up is the peer's time over ours. A wrong result gives exit code 1.\n",
+    .examples = "  sparsefmt bench matrix.mtx.gz\n"
+                "  sparsefmt bench mesh3d:scale=0.1,block=2 --format csr,packed\n"
+                "  sparsefmt bench --suite all --type both -o results.json\n",
+    .run = bench};

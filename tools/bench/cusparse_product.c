@@ -1,0 +1,93 @@
+/* cuSPARSE's product in CSR, COO and sliced ELL, on arrays made from the problem's on the GPU. */
+#include "cusparse_calls.h"
+
+#include <stdlib.h>
+
+enum { VARIANTS = 2, MOST_SLOTS_PER_ENTRY = 3 };
+
+static const cusparse_variant coo_variants[VARIANTS] = {
+    {"alg1", CUSPARSE_SPMV_COO_ALG1, false}, {"alg1_preprocessed", CUSPARSE_SPMV_COO_ALG1, true}};
+
+static const cusparse_variant ell_variants[VARIANTS] = {
+    {"alg1", CUSPARSE_SPMV_SELL_ALG1, false}, {"alg1_preprocessed", CUSPARSE_SPMV_SELL_ALG1, true}};
+
+static spf_status make_coo(const problem *p, spf_array *rows)
+{
+    const int64_t nnz = spf_matrix_nnz(p->a);
+    BENCH_TRY(spf_array_alloc(p->setup->ctx, SPF_I32, nnz, rows));
+    return cusparse_check(cusparse.expand_rows(cusparse.handle, p->data.csr.offsets.data, (int)nnz,
+                                               (int)spf_matrix_rows(p->a), rows->data,
+                                               CUSPARSE_INDEX_BASE_ZERO));
+}
+
+/* `offsets` is on the host, with room for one more than the slices. */
+static spf_status find_slice_offsets(const problem *p, int64_t slices, int64_t *offsets)
+{
+    spf_array slots = SPF_ARRAY_INIT;
+    BENCH_TRY(spf_array_alloc(p->setup->ctx, SPF_I64, slices, &slots));
+    spf_status status = gpu_count_slices(&p->data.csr, slots);
+    if (status == SPF_OK)
+        status = spf_array_copy(p->setup->ctx, slots, spf_array_i64(offsets + 1, slices));
+    spf_array_free(p->setup->ctx, &slots);
+    for (int64_t i = 0; i < slices; i++)
+        offsets[i + 1] += offsets[i];
+    return status;
+}
+
+static spf_status fill_sliced_ell(const problem *p, int64_t slices, int64_t *offsets,
+                                  spf_csr_view *sliced)
+{
+    spf_context *ctx = p->setup->ctx;
+    BENCH_TRY(find_slice_offsets(p, slices, offsets));
+    const int64_t slots = offsets[slices];
+    if (slots >= MOST_SLOTS_PER_ENTRY * spf_matrix_nnz(p->a) || slots > INT32_MAX)
+        return peer_refusal("sliced ELL would hold %.1f slots per entry",
+                            (double)slots / (double)spf_matrix_nnz(p->a));
+    BENCH_TRY(spf_array_alloc(ctx, SPF_I32, slices + 1, &sliced->offsets));
+    BENCH_TRY(spf_array_alloc(ctx, SPF_I32, slots, &sliced->columns));
+    BENCH_TRY(spf_array_alloc(ctx, spf_matrix_type(p->a), slots, &sliced->values));
+    BENCH_TRY(spf_array_copy(ctx, spf_array_i64(offsets, slices + 1), sliced->offsets));
+    return gpu_fill_slices(&p->data.csr, sliced);
+}
+
+static spf_status make_sliced_ell(const problem *p, spf_csr_view *sliced)
+{
+    const int64_t slices = (spf_matrix_rows(p->a) + SLICE_ROWS - 1) / SLICE_ROWS;
+    int64_t *offsets = calloc((size_t)slices + 1, sizeof *offsets);
+    if (offsets == NULL)
+        return spf_set_error(SPF_ERROR_OUT_OF_MEMORY, NULL);
+    const spf_status status = fill_sliced_ell(p, slices, offsets, sliced);
+    free(offsets);
+    return status;
+}
+
+static void measure_if_made(const problem *p, spf_status status, spf_csr_view arrays,
+                            const cusparse_variant *variants, int count, peer_result *result)
+{
+    const cusparse_product product = {
+        .shape = p->a, .arrays = arrays, .op = CUSPARSE_OPERATION_NON_TRANSPOSE};
+    if (status == SPF_OK)
+        cusparse_measure_variants(p, product, variants, count, result);
+    else
+        peer_add(result, "any", timing_from_error(status));
+}
+
+void cusparse_measure(const problem *p, peer_result results[PEERS])
+{
+    spf_context *ctx = p->setup->ctx;
+    spf_csr_view coo = p->data.csr;
+    spf_csr_view sliced = SPF_CSR_VIEW_INIT;
+    measure_if_made(p, SPF_OK, p->data.csr, cusparse_csr_variants, CSR_VARIANTS,
+                    &results[PEER_CUSPARSE_CSR]);
+
+    coo.offsets = (spf_array)SPF_ARRAY_INIT;
+    spf_status status = make_coo(p, &coo.offsets);
+    measure_if_made(p, status, coo, coo_variants, VARIANTS, &results[PEER_CUSPARSE_COO]);
+    spf_array_free(ctx, &coo.offsets);
+
+    status = make_sliced_ell(p, &sliced);
+    measure_if_made(p, status, sliced, ell_variants, VARIANTS, &results[PEER_CUSPARSE_ELL]);
+    spf_array_free(ctx, &sliced.offsets);
+    spf_array_free(ctx, &sliced.columns);
+    spf_array_free(ctx, &sliced.values);
+}

@@ -1,0 +1,190 @@
+#include "measure.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { CALLS_IN_BATCH = 20, WARM_UP_CALLS = 3, MOST_BATCHES = 1000, RUNS_OF_A_WAIT = 3 };
+
+/* A batch is cut short where it would take longer than these; a product on a GPU never is. */
+static const double cpu_batch_seconds = 0.05;
+static const double gpu_launch_batch_seconds = 0.001;
+
+static spf_status run_elements(const bench_setup *setup, element_job job, const element_data *data,
+                               int64_t n)
+{
+    int64_t count = 0;
+    return machine_of(setup->ctx)->run(setup->ctx, job, data, n, &count);
+}
+
+spf_status fill_vector(const bench_setup *setup, spf_array v, double value)
+{
+    const element_data data = {.y = v, .value = value};
+    return run_elements(setup, ELEMENT_FILL, &data, v.size);
+}
+
+spf_status problem_open(const bench_setup *setup, const spf_matrix *a, problem *p)
+{
+    const int64_t rows = spf_matrix_rows(a);
+    *p = (problem){setup, a, {.csr = SPF_CSR_VIEW_INIT}};
+    BENCH_TRY(spf_matrix_csr_view(a, &p->data.csr));
+    BENCH_TRY(spf_array_alloc(setup->ctx, spf_matrix_type(a), spf_matrix_cols(a), &p->data.x));
+    BENCH_TRY(spf_array_alloc(setup->ctx, spf_matrix_type(a), rows, &p->data.y));
+    BENCH_TRY(spf_array_alloc(setup->ctx, SPF_F64, rows, &p->data.expected));
+    BENCH_TRY(spf_array_alloc(setup->ctx, SPF_F64, rows, &p->data.tolerance));
+    BENCH_TRY(run_elements(setup, ELEMENT_RANDOM, &p->data, p->data.x.size));
+    return run_elements(setup, ELEMENT_REFERENCE, &p->data, rows);
+}
+
+void problem_close(problem *p)
+{
+    spf_array_free(p->setup->ctx, &p->data.x);
+    spf_array_free(p->setup->ctx, &p->data.y);
+    spf_array_free(p->setup->ctx, &p->data.expected);
+    spf_array_free(p->setup->ctx, &p->data.tolerance);
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static timing median_of(double *samples, int64_t count)
+{
+    qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
+    return (timing){TIMING_MEASURED, (samples[count / 2] + samples[(count - 1) / 2]) / 2, ""};
+}
+
+static timing time_batches(const bench_setup *setup, bench_call call, void *state,
+                           double gpu_batch_seconds)
+{
+    const machine *m = machine_of(setup->ctx);
+    const double longest = setup_is_gpu(setup) ? gpu_batch_seconds : cpu_batch_seconds;
+    const int64_t batches = setup->batches < MOST_BATCHES ? setup->batches : MOST_BATCHES;
+    double samples[MOST_BATCHES] = {0};
+    double seconds = 0;
+    spf_status status = m->time(call, state, WARM_UP_CALLS, &seconds);
+    const double fitting = fmin(CALLS_IN_BATCH, ceil(longest * WARM_UP_CALLS / seconds));
+    const int64_t calls = setup->calls > 0 ? setup->calls : (int64_t)fmax(1, fitting);
+    for (int64_t i = 0; i < batches && status == SPF_OK; i++) {
+        status = m->time(call, state, calls, &seconds);
+        samples[i] = seconds / (double)calls;
+    }
+    return status == SPF_OK ? median_of(samples, batches) : timing_from_error(status);
+}
+
+static spf_status count_wrong_rows(const problem *p, bench_call call, void *state, int64_t *wrong)
+{
+    const spf_context *ctx = p->setup->ctx;
+    BENCH_TRY(fill_vector(p->setup, p->data.y, (double)NAN));
+    BENCH_TRY(call(state));
+    return machine_of(ctx)->run(ctx, ELEMENT_COMPARE, &p->data, p->data.y.size, wrong);
+}
+
+timing check_product(const problem *p, bench_call call, void *state)
+{
+    int64_t wrong = 0;
+    const spf_status status = count_wrong_rows(p, call, state, &wrong);
+    if (status != SPF_OK)
+        return timing_from_error(status);
+    if (wrong > 0)
+        return timing_note(TIMING_FAILED, "the product is wrong in %" PRId64 " of %" PRId64 " rows",
+                           wrong, p->data.y.size);
+    return (timing){.outcome = TIMING_MEASURED};
+}
+
+timing measure_product(const problem *p, bench_call call, void *state)
+{
+    const timing checked = check_product(p, call, state);
+    if (checked.outcome != TIMING_MEASURED)
+        return checked;
+    return time_batches(p->setup, call, state, (double)INFINITY);
+}
+
+typedef struct {
+    const problem *p;
+    spf_transpose op;
+    const spf_matrix *a;
+} spmv_call;
+
+static spf_status spmv(void *state)
+{
+    const spmv_call *call = state;
+    return spf_spmv(call->op, 1, call->a, call->p->data.x, 0, call->p->data.y);
+}
+
+timing check_spmv(const problem *p, spf_transpose op, const spf_matrix *a)
+{
+    return check_product(p, spmv, &(spmv_call){p, op, a});
+}
+
+timing measure_spmv(const problem *p, spf_transpose op, const spf_matrix *a)
+{
+    return measure_product(p, spmv, &(spmv_call){p, op, a});
+}
+
+timing measure_launch(const bench_setup *setup, bench_call call, void *state)
+{
+    /* The first call may prepare something. */
+    const spf_status status = call(state);
+    if (status != SPF_OK)
+        return timing_from_error(status);
+    return time_batches(setup, call, state, gpu_launch_batch_seconds);
+}
+
+static spf_status time_wait(spf_context *ctx, bench_call call, bench_call reset, void *state,
+                            double *seconds)
+{
+    if (reset != NULL)
+        BENCH_TRY(reset(state));
+    BENCH_TRY(spf_context_synchronize(ctx));
+    const double start = wall_seconds();
+    BENCH_TRY(call(state));
+    BENCH_TRY(spf_context_synchronize(ctx));
+    *seconds = wall_seconds() - start;
+    return SPF_OK;
+}
+
+timing measure_wait(const bench_setup *setup, bench_call call, bench_call reset, void *state)
+{
+    double samples[RUNS_OF_A_WAIT];
+    for (int i = 0; i < RUNS_OF_A_WAIT; i++) {
+        const spf_status status = time_wait(setup->ctx, call, reset, state, &samples[i]);
+        if (status != SPF_OK)
+            return timing_from_error(status);
+    }
+    return median_of(samples, RUNS_OF_A_WAIT);
+}
+
+typedef struct {
+    spf_context *ctx;
+    spf_array array;
+} read_call;
+
+static spf_status read_once(void *state)
+{
+    const read_call *call = state;
+    return machine_of(call->ctx)->read(call->ctx, call->array);
+}
+
+spf_status measure_read_bandwidth(const bench_setup *setup, double *bandwidth)
+{
+    enum { PASSES = 8 };
+    const machine *m = machine_of(setup->ctx);
+    const int64_t bytes = m->uncached_bytes(setup->ctx);
+    read_call call = {setup->ctx, SPF_ARRAY_INIT};
+    spf_status status =
+        spf_array_alloc(setup->ctx, SPF_I64, bytes / (int64_t)sizeof(int64_t), &call.array);
+    *bandwidth = (double)NAN;
+    /* Small matrices can still be measured where this array does not fit. */
+    if (status == SPF_ERROR_OUT_OF_MEMORY)
+        return SPF_OK;
+    for (int pass = 0; pass < PASSES && status == SPF_OK; pass++) {
+        double seconds = 0;
+        status = m->time(read_once, &call, 1, &seconds);
+        *bandwidth = fmax(*bandwidth, (double)bytes / seconds);
+    }
+    spf_array_free(setup->ctx, &call.array);
+    return status;
+}

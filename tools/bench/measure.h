@@ -1,0 +1,41 @@
+/* The method: how anything is checked and timed. Our calls and the peers' go the same way. */
+#ifndef SPARSEFMT_TOOLS_BENCH_MEASURE_H
+#define SPARSEFMT_TOOLS_BENCH_MEASURE_H
+
+#include "machine.h"
+#include "results.h"
+
+/* A CSR matrix, a random x, room for y, and what y should become. */
+typedef struct {
+    const bench_setup *setup;
+    const spf_matrix *a;
+    element_data data;
+} problem;
+
+/* The problem must be closed even after a failure. It does not own the matrix. */
+spf_status problem_open(const bench_setup *setup, const spf_matrix *a, problem *p);
+void problem_close(problem *p);
+
+spf_status fill_vector(const bench_setup *setup, spf_array v, double value);
+
+/* Poisons y, makes the call once and compares y with the reference. The result has no time. */
+timing check_product(const problem *p, bench_call call, void *state);
+
+/* Checks a call that computes y, and then times it. */
+timing measure_product(const problem *p, bench_call call, void *state);
+
+/* The library's product with `a`, whose op(A) holds the problem's entries. */
+timing check_spmv(const problem *p, spf_transpose op, const spf_matrix *a);
+timing measure_spmv(const problem *p, spf_transpose op, const spf_matrix *a);
+
+/* Times any other call that only launches, in shorter batches. */
+timing measure_launch(const bench_setup *setup, bench_call call, void *state);
+
+/* The median of three runs of a call that waits, by the wall clock. `reset`, which may be NULL,
+ * comes before each and is not timed. */
+timing measure_wait(const bench_setup *setup, bench_call call, bench_call reset, void *state);
+
+/* Bytes per second. */
+spf_status measure_read_bandwidth(const bench_setup *setup, double *bandwidth);
+
+#endif

@@ -1,0 +1,89 @@
+#include "peers.h"
+
+#include <dlfcn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void *peer_load(const char *file, const peer_symbol *symbols)
+{
+    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    for (; library != NULL && symbols->name != NULL; symbols++) {
+        void *address = dlsym(library, symbols->name);
+        if (address == NULL)
+            return NULL;
+        memcpy(symbols->pointer, &address, sizeof address);
+    }
+    return library;
+}
+
+spf_status peer_refusal(const char *format, ...)
+{
+    char message[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return spf_set_error(SPF_ERROR_UNSUPPORTED, message);
+}
+
+const void *peer_scalar(spf_type type, int value)
+{
+    static const float floats[] = {0, 1};
+    static const double doubles[] = {0, 1};
+    return type == SPF_F32 ? (const void *)&floats[value] : (const void *)&doubles[value];
+}
+
+static void note_peer(bench_setup *setup, peer_kind peer, const char *version)
+{
+    const size_t used = strlen(setup->peer_versions);
+    setup->has_peer[peer] = true;
+    snprintf(setup->peer_versions + used, sizeof setup->peer_versions - used, "%s%s",
+             used > 0 ? " and " : "", version);
+}
+
+void peers_open(bench_setup *setup)
+{
+    char version[VERSION_SIZE];
+#if SPFI_HAVE_CUSPARSE
+    if (setup_is_gpu(setup) && cusparse_open(version)) {
+        note_peer(setup, PEER_CUSPARSE_CSR, version);
+        setup->has_peer[PEER_CUSPARSE_COO] = true;
+        setup->has_peer[PEER_CUSPARSE_ELL] = true;
+    }
+#endif
+    if (!setup_is_gpu(setup) && mkl_open(setup, version))
+        note_peer(setup, PEER_MKL, version);
+    if (!setup_is_gpu(setup) && rsb_open(setup, version))
+        note_peer(setup, PEER_RSB, version);
+}
+
+void peers_close(const bench_setup *setup)
+{
+#if SPFI_HAVE_CUSPARSE
+    if (setup->has_peer[PEER_CUSPARSE_CSR])
+        cusparse_close();
+#endif
+    if (setup->has_peer[PEER_RSB])
+        rsb_close();
+}
+
+void peers_measure_products(const problem *p, peer_result results[PEERS])
+{
+    const bool *has_peer = p->setup->has_peer;
+    if (p->data.csr.offsets.type != SPF_I32) {
+        for (int peer = 0; peer < PEERS; peer++)
+            if (has_peer[peer])
+                peer_add(&results[peer], "any",
+                         timing_note(TIMING_REFUSED, "the peers are given 32-bit offsets only"));
+        return;
+    }
+#if SPFI_HAVE_CUSPARSE
+    if (has_peer[PEER_CUSPARSE_CSR])
+        cusparse_measure(p, results);
+#endif
+    if (has_peer[PEER_MKL])
+        mkl_measure(p, &results[PEER_MKL]);
+    if (has_peer[PEER_RSB])
+        rsb_measure(p, &results[PEER_RSB]);
+}

@@ -1,0 +1,52 @@
+/* The libraries that ours is compared with. They are loaded at run time, so that the command starts
+ * without them. */
+#ifndef SPARSEFMT_TOOLS_BENCH_PEERS_H
+#define SPARSEFMT_TOOLS_BENCH_PEERS_H
+
+#include "measure.h"
+
+/* Loads the back end's peers that are installed, and notes them in the setup. */
+void peers_open(bench_setup *setup);
+void peers_close(const bench_setup *setup);
+
+void peers_measure_products(const problem *p, peer_result results[PEERS]);
+
+/* ---- For the peers' own files ---- */
+
+typedef struct {
+    const char *name;
+    void *pointer; /* the address of a function pointer */
+} peer_symbol;
+
+/* Opens a shared library for good and looks up a list of symbols that ends with a zeroed element.
+ * Returns NULL unless all are found. */
+void *peer_load(const char *file, const peer_symbol *symbols);
+
+/* Sets spf_last_error() and returns SPF_ERROR_UNSUPPORTED. */
+spf_status peer_refusal(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The address of 0 or 1 in either value type. */
+const void *peer_scalar(spf_type type, int value);
+
+/* Each _open loads its library and gives its name and version. */
+enum { VERSION_SIZE = 64 };
+
+bool mkl_open(const bench_setup *setup, char version[VERSION_SIZE]);
+void mkl_measure(const problem *p, peer_result *result);
+
+bool rsb_open(const bench_setup *setup, char version[VERSION_SIZE]);
+void rsb_close(void);
+void rsb_measure(const problem *p, peer_result *result);
+
+bool cusparse_open(char version[VERSION_SIZE]);
+void cusparse_close(void);
+void cusparse_measure(const problem *p, peer_result results[PEERS]);
+
+/* The product with A' and the transposition, given the problems of A and of A'. */
+void cusparse_measure_transposes(const problem *p, const problem *transposed,
+                                 operations_result *result);
+
+/* Times that many iterations of CG with Jacobi from x = 0, and leaves the last iterate in x. */
+timing cusparse_measure_cg(const problem *p, spf_array b, spf_array x, int64_t iterations);
+
+#endif

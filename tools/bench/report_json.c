@@ -1,0 +1,206 @@
+/* docs/benchmark.md lists the keys. */
+#include "../json.h"
+#include "report.h"
+
+#include <math.h>
+
+/* More digits than these would only be noise. */
+static void put_figure(json_writer *json, const char *key, double value)
+{
+    json_number(json, key, round(value * 1e4) / 1e4);
+}
+
+/* Opens an object for the timing, unless it was not tried. */
+static bool begin_timing(json_writer *json, const char *key, const timing *t)
+{
+    static const char *const outcomes[] = {"absent", "ok", "refused", "failed"};
+    if (t->outcome == TIMING_ABSENT)
+        return false;
+    json_begin_object(json, key);
+    json_string(json, "status", outcomes[t->outcome]);
+    put_figure(json, "microseconds", 1e6 * timing_seconds(t));
+    if (t->outcome != TIMING_MEASURED)
+        json_string(json, "note", t->note);
+    return true;
+}
+
+static void put_timing(json_writer *json, const char *key, const timing *t)
+{
+    if (begin_timing(json, key, t))
+        json_end_object(json);
+}
+
+static void put_peer(json_writer *json, const char *key, const peer_result *peer)
+{
+    if (!begin_timing(json, key, peer_fastest(peer)))
+        return;
+    json_begin_object(json, "variants");
+    for (int i = 0; i < peer->count; i++)
+        put_timing(json, peer->names[i], &peer->timings[i]);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void put_storage(json_writer *json, const bench_result *r, spf_format format)
+{
+    const format_result *f = &r->formats[format];
+    json_integer(json, "bytes", f->bytes);
+    put_figure(json, "bytes_per_entry", (double)f->bytes / (double)r->nnz);
+    put_figure(json, "gb_per_second", result_bandwidth(r, format) / 1e9);
+    put_figure(json, "conversion_microseconds", 1e6 * timing_seconds(&f->conversion));
+    put_figure(json, "conversion_products", result_conversion_cost(r, format));
+    if (format == SPF_FORMAT_CSR)
+        put_figure(json, "schedule_overhead", result_schedule_overhead(r));
+    if (format == SPF_FORMAT_AUTO) {
+        json_string(json, "choice", spf_format_name(f->format));
+        json_string(json, "reason", f->reason);
+    }
+    if (f->format != SPF_FORMAT_PACKED)
+        return;
+    json_begin_object(json, "encodings");
+    for (int i = 0; i < MOST_ENCODINGS && f->encodings[i] != NULL; i++)
+        json_integer(json, f->encodings[i], f->encoded_entries[i]);
+    json_end_object(json);
+}
+
+static void put_product(json_writer *json, const bench_setup *setup, const bench_result *r)
+{
+    json_begin_object(json, "product");
+    put_figure(json, "floor_microseconds", 1e6 * result_floor(setup, r));
+    json_begin_object(json, "formats");
+    for (int i = 0; i < FORMATS; i++) {
+        const format_result *f = &r->formats[format_order[i]];
+        if (!begin_timing(json, spf_format_name(format_order[i]), &f->product))
+            continue;
+        if (f->conversion.outcome == TIMING_MEASURED)
+            put_storage(json, r, format_order[i]);
+        json_end_object(json);
+    }
+    json_end_object(json);
+    json_begin_object(json, "peers");
+    for (int peer = 0; peer < PEERS; peer++)
+        put_peer(json, peer_names[peer], &r->peers[peer]);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void put_operations(json_writer *json, const operations_result *r)
+{
+    json_begin_object(json, "operations");
+    put_timing(json, "transposed_product", &r->transposed_product);
+    put_peer(json, "peer_transposed_product", &r->peer_transposed_product);
+    put_timing(json, "peer_transpose", &r->peer_transpose);
+    put_timing(json, "peer_transpose_preallocated", &r->peer_transpose_preallocated);
+    json_begin_object(json, "formats");
+    for (int i = 0; i < FORMATS; i++) {
+        const timing *timings = r->formats[format_order[i]];
+        if (timings[OPERATION_PRODUCT].outcome == TIMING_ABSENT)
+            continue;
+        json_begin_object(json, spf_format_name(format_order[i]));
+        for (int operation = 0; operation < OPERATIONS; operation++) {
+            if (!begin_timing(json, operation_names[operation], &timings[operation]))
+                continue;
+            put_figure(json, "products",
+                       timing_seconds(&timings[operation]) /
+                           timing_seconds(&timings[OPERATION_PRODUCT]));
+            json_end_object(json);
+        }
+        json_end_object(json);
+    }
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void put_solve(json_writer *json, const char *key, const solve_result *r)
+{
+    if (!begin_timing(json, key, &r->iteration))
+        return;
+    if (r->iterations > 0) {
+        json_integer(json, "iterations", r->iterations);
+        json_number(json, "relative_residual", r->relative_residual);
+    }
+    json_end_object(json);
+}
+
+static void put_solver(json_writer *json, const solver_result *r)
+{
+    json_begin_object(json, "solver");
+    put_solve(json, "peer", &r->peer);
+    json_begin_object(json, "formats");
+    for (int i = 0; i < FORMATS; i++)
+        put_solve(json, spf_format_name(format_order[i]), &r->formats[format_order[i]]);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void put_group(json_writer *json, result_group group)
+{
+    json_string(json, "source", group.generated ? "generated" : "file");
+    json_string(json, "type", spf_type_name(group.type));
+}
+
+static void put_result(json_writer *json, const bench_setup *setup, const bench_result *r)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "matrix", r->name);
+    put_group(json, (result_group){r->generated, r->type});
+    json_integer(json, "rows", r->rows);
+    json_integer(json, "cols", r->cols);
+    json_integer(json, "nnz", r->nnz);
+    if ((r->suites & SUITE_PRODUCT) != 0)
+        put_product(json, setup, r);
+    if ((r->suites & SUITE_OPERATIONS) != 0)
+        put_operations(json, &r->operations);
+    if ((r->suites & SUITE_SOLVER) != 0)
+        put_solver(json, &r->solver);
+    json_begin_object(json, "ratios");
+    for (const ratio *which = ratios; which->key != NULL; which++)
+        if (isnormal(ratio_of(which, r)))
+            put_figure(json, which->key, ratio_of(which, r));
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void put_summaries(json_writer *json, result_list results, result_group group)
+{
+    for (const ratio *which = ratios; which->key != NULL; which++) {
+        const summary s = summarize(results, group, which);
+        if (s.count == 0)
+            continue;
+        json_begin_object(json, NULL);
+        json_string(json, "ratio", which->key);
+        json_string(json, "label", which->label);
+        put_group(json, group);
+        json_integer(json, "count", s.count);
+        json_integer(json, "at_least_95_percent", s.at_least_95_percent);
+        put_figure(json, "geometric_mean", s.geometric_mean);
+        put_figure(json, "least", s.least);
+        json_string(json, "least_matrix", s.least_matrix);
+        put_figure(json, "most", s.most);
+        json_string(json, "most_matrix", s.most_matrix);
+        json_end_object(json);
+    }
+}
+
+void report_json(const bench_setup *setup, result_list results)
+{
+    json_writer json = {0};
+    json_begin_object(&json, NULL);
+    json_string(&json, "version", spf_version());
+    json_string(&json, "backend", spf_backend_name(spf_context_backend(setup->ctx)));
+    json_string(&json, "device", setup->device);
+    json_integer(&json, "threads", spf_context_threads(setup->ctx));
+    json_string(&json, "peers", setup->peer_versions[0] != '\0' ? setup->peer_versions : NULL);
+    put_figure(&json, "read_gb_per_second", setup->read_bandwidth / 1e9);
+    json_number(&json, "scale", setup->gallery.scale);
+    json_integer(&json, "seed", setup->gallery.seed);
+    json_begin_array(&json, "results");
+    for (int i = 0; i < results.count; i++)
+        put_result(&json, setup, &results.items[i]);
+    json_end_array(&json);
+    json_begin_array(&json, "summaries");
+    for (int group = 0; group < GROUPS; group++)
+        put_summaries(&json, results, groups[group]);
+    json_end_array(&json);
+    json_end_object(&json);
+}

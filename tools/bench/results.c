@@ -1,0 +1,209 @@
+#include "results.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *const peer_names[PEERS] = {"cusparse_csr", "cusparse_coo", "cusparse_sliced_ell", "mkl",
+                                       "librsb"};
+
+const char *const operation_names[OPERATIONS] = {
+    "product",  "scale",          "set_values", "diagonal", "norm_one",
+    "norm_inf", "norm_frobenius", "extract",    "compress", "transpose"};
+
+const spf_format format_order[FORMATS] = {SPF_FORMAT_CSR, SPF_FORMAT_ELL,    SPF_FORMAT_COO,
+                                          SPF_FORMAT_HYB, SPF_FORMAT_PACKED, SPF_FORMAT_AUTO};
+
+const result_group groups[GROUPS] = {
+    {true, SPF_F64}, {true, SPF_F32}, {false, SPF_F64}, {false, SPF_F32}};
+
+/* What can be compared. The numbers below FORMATS stand for each format's product. */
+enum {
+    OUR_FASTEST = FORMATS,
+    OUR_TRANSPOSED_PRODUCT,
+    OUR_TRANSPOSE,
+    OUR_CG,
+    THEIR_CSR,
+    THEIR_COO,
+    THEIR_ELL,
+    THEIR_BEST,
+    THEIR_TRANSPOSED_PRODUCT,
+    THEIR_TRANSPOSE,
+    THEIR_TRANSPOSE_PREALLOCATED,
+    THEIR_CG
+};
+
+const ratio ratios[] = {
+    [RATIO_CSR] = {"csr_vs_peer_csr", "CSR against the peer's CSR", THEIR_CSR, SPF_FORMAT_CSR},
+    [RATIO_AUTO] = {"auto_vs_peer_best", "AUTO against the peer's best", THEIR_BEST,
+                    SPF_FORMAT_AUTO},
+    [RATIO_AUTO_TO_FASTEST] = {"auto_vs_fastest", "AUTO against our fastest", OUR_FASTEST,
+                               SPF_FORMAT_AUTO},
+    {"packed_vs_peer_best", "PACKED against the peer's best", THEIR_BEST, SPF_FORMAT_PACKED},
+    {"coo_vs_peer_coo", "COO against the peer's COO", THEIR_COO, SPF_FORMAT_COO},
+    {"ell_vs_peer_ell", "ELL against sliced ELL", THEIR_ELL, SPF_FORMAT_ELL},
+    {"hyb_vs_peer_ell", "HYB against sliced ELL", THEIR_ELL, SPF_FORMAT_HYB},
+    {"hyb_vs_coo", "HYB against our COO", SPF_FORMAT_COO, SPF_FORMAT_HYB},
+    {"transposed_product_vs_peer", "A'x against the peer's", THEIR_TRANSPOSED_PRODUCT,
+     OUR_TRANSPOSED_PRODUCT},
+    {"transpose_vs_peer", "Transposing against the peer's", THEIR_TRANSPOSE, OUR_TRANSPOSE},
+    {"transpose_vs_peer_preallocated", "  if it allocates beforehand", THEIR_TRANSPOSE_PREALLOCATED,
+     OUR_TRANSPOSE},
+    {"cg_vs_peer", "CG with AUTO against the peer's", THEIR_CG, OUR_CG},
+    {0}};
+
+bool setup_has_format(const bench_setup *setup, spf_format format)
+{
+    return (setup->formats & SPF_FORMAT_BIT(format)) != 0;
+}
+
+bool setup_is_gpu(const bench_setup *setup)
+{
+    return spf_context_backend(setup->ctx) == SPF_BACKEND_CUDA;
+}
+
+timing timing_note(timing_outcome outcome, const char *format, ...)
+{
+    timing t = {.outcome = outcome};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(t.note, sizeof t.note, format, arguments);
+    va_end(arguments);
+    return t;
+}
+
+timing timing_from_error(spf_status status)
+{
+    const bool refused = status == SPF_ERROR_SIZE_LIMIT || status == SPF_ERROR_UNSUPPORTED ||
+                         status == SPF_ERROR_OUT_OF_MEMORY || status == SPF_ERROR_ZERO_DIAGONAL;
+    return timing_note(refused ? TIMING_REFUSED : TIMING_FAILED, "%s", spf_last_error());
+}
+
+double timing_seconds(const timing *t)
+{
+    return t->outcome == TIMING_MEASURED ? t->seconds : (double)NAN;
+}
+
+void peer_add(peer_result *peer, const char *variant, timing t)
+{
+    peer->names[peer->count] = variant;
+    peer->timings[peer->count++] = t;
+}
+
+const timing *peer_fastest(const peer_result *peer)
+{
+    const timing *fastest = peer->timings;
+    for (const timing *t = peer->timings; t < peer->timings + peer->count; t++)
+        if (t->outcome == TIMING_MEASURED && !(timing_seconds(fastest) <= t->seconds))
+            fastest = t;
+    return fastest;
+}
+
+static double peer_seconds(const bench_result *r, peer_kind peer)
+{
+    return timing_seconds(peer_fastest(&r->peers[peer]));
+}
+
+/* fmin passes over NaN. */
+static double their_csr(const bench_result *r)
+{
+    return fmin(peer_seconds(r, PEER_CUSPARSE_CSR),
+                fmin(peer_seconds(r, PEER_MKL), peer_seconds(r, PEER_RSB)));
+}
+
+static double our_fastest(const bench_result *r)
+{
+    double seconds = (double)NAN;
+    for (int format = 0; format < FORMATS; format++)
+        seconds = fmin(seconds, timing_seconds(&r->formats[format].product));
+    return seconds;
+}
+
+static double seconds_of(const bench_result *r, int contender)
+{
+    switch (contender) {
+    case OUR_FASTEST:
+        return our_fastest(r);
+    case OUR_TRANSPOSED_PRODUCT:
+        return timing_seconds(&r->operations.transposed_product);
+    case OUR_TRANSPOSE:
+        return timing_seconds(&r->operations.formats[SPF_FORMAT_CSR][OPERATION_TRANSPOSE]);
+    case OUR_CG:
+        return timing_seconds(&r->solver.formats[SPF_FORMAT_AUTO].iteration);
+    case THEIR_CSR:
+        return their_csr(r);
+    case THEIR_COO:
+        return peer_seconds(r, PEER_CUSPARSE_COO);
+    case THEIR_ELL:
+        return peer_seconds(r, PEER_CUSPARSE_ELL);
+    case THEIR_BEST:
+        return fmin(their_csr(r),
+                    fmin(peer_seconds(r, PEER_CUSPARSE_COO), peer_seconds(r, PEER_CUSPARSE_ELL)));
+    case THEIR_TRANSPOSED_PRODUCT:
+        return timing_seconds(peer_fastest(&r->operations.peer_transposed_product));
+    case THEIR_TRANSPOSE:
+        return timing_seconds(&r->operations.peer_transpose);
+    case THEIR_TRANSPOSE_PREALLOCATED:
+        return timing_seconds(&r->operations.peer_transpose_preallocated);
+    case THEIR_CG:
+        return timing_seconds(&r->solver.peer.iteration);
+    default:
+        return timing_seconds(&r->formats[contender].product);
+    }
+}
+
+int64_t result_vector_bytes(const bench_result *r)
+{
+    return (r->rows + r->cols) * (int64_t)spf_type_size(r->type);
+}
+
+double result_floor(const bench_setup *setup, const bench_result *r)
+{
+    return (double)(r->plain_csr_bytes + result_vector_bytes(r)) / setup->read_bandwidth;
+}
+
+double result_bandwidth(const bench_result *r, spf_format format)
+{
+    return (double)(r->formats[format].bytes + result_vector_bytes(r)) / seconds_of(r, format);
+}
+
+double result_schedule_overhead(const bench_result *r)
+{
+    const int64_t bytes = r->formats[SPF_FORMAT_CSR].bytes;
+    return bytes > 0 ? (double)bytes / (double)r->plain_csr_bytes - 1 : (double)NAN;
+}
+
+double result_conversion_cost(const bench_result *r, spf_format format)
+{
+    const double unit = isnan(their_csr(r)) ? seconds_of(r, SPF_FORMAT_CSR) : their_csr(r);
+    return timing_seconds(&r->formats[format].conversion) / unit;
+}
+
+double ratio_of(const ratio *which, const bench_result *r)
+{
+    return seconds_of(r, which->other) / seconds_of(r, which->ours);
+}
+
+summary summarize(result_list results, result_group group, const ratio *which)
+{
+    summary s = {.least = (double)INFINITY};
+    double sum_of_logs = 0;
+    for (const bench_result *r = results.items; r < results.items + results.count; r++) {
+        const double value = ratio_of(which, r);
+        if (r->generated != group.generated || r->type != group.type || !isnormal(value))
+            continue;
+        s.count++;
+        s.at_least_95_percent += value >= 0.95;
+        sum_of_logs += log(value);
+        if (value < s.least) {
+            s.least = value;
+            s.least_matrix = r->name;
+        }
+        if (value > s.most) {
+            s.most = value;
+            s.most_matrix = r->name;
+        }
+    }
+    s.geometric_mean = s.count > 0 ? exp(sum_of_logs / s.count) : (double)NAN;
+    return s;
+}

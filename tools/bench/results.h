@@ -1,0 +1,186 @@
+/* What the benchmark is asked to do, and what it finds. */
+#ifndef SPARSEFMT_TOOLS_BENCH_RESULTS_H
+#define SPARSEFMT_TOOLS_BENCH_RESULTS_H
+
+#include <sparsefmt.h>
+
+#include <stdbool.h>
+
+enum { SUITE_PRODUCT = 1, SUITE_OPERATIONS = 2, SUITE_SOLVER = 4 };
+
+/* Arrays with an element for each format are indexed by spf_format, so AUTO comes first. */
+enum { FORMATS = SPF_FORMAT_PACKED + 1 };
+
+typedef enum {
+    PEER_CUSPARSE_CSR,
+    PEER_CUSPARSE_COO,
+    PEER_CUSPARSE_ELL,
+    PEER_MKL,
+    PEER_RSB,
+    PEERS
+} peer_kind;
+
+typedef enum {
+    OPERATION_PRODUCT,
+    OPERATION_SCALE,
+    OPERATION_SET_VALUES,
+    OPERATION_DIAGONAL,
+    OPERATION_NORM_ONE,
+    OPERATION_NORM_INF,
+    OPERATION_NORM_FROBENIUS,
+    OPERATION_EXTRACT,
+    OPERATION_COMPRESS,
+    OPERATION_TRANSPOSE,
+    OPERATIONS
+} operation_kind;
+
+enum { MOST_VARIANTS = 4, MOST_ENCODINGS = 16 };
+
+typedef struct {
+    spf_context *ctx;
+    unsigned formats; /* SPF_FORMAT_BITs */
+    int64_t batches;
+    int64_t calls; /* in a batch, or 0 for the method's own number */
+    spf_gallery_options gallery;
+    char device[256];
+    double read_bandwidth; /* bytes per second */
+    bool has_peer[PEERS];
+    char peer_versions[256];
+} bench_setup;
+
+typedef enum {
+    TIMING_ABSENT, /* not tried */
+    TIMING_MEASURED,
+    TIMING_REFUSED, /* not possible for this matrix */
+    TIMING_FAILED   /* an error or a wrong result */
+} timing_outcome;
+
+typedef struct {
+    timing_outcome outcome;
+    double seconds;
+    char note[256]; /* why it was not measured */
+} timing;
+
+typedef struct {
+    timing product, conversion;
+    spf_format format; /* AUTO's choice */
+    int64_t bytes;
+    char reason[256];
+    const char *encodings[MOST_ENCODINGS];
+    int64_t encoded_entries[MOST_ENCODINGS];
+} format_result;
+
+/* A peer is timed in several ways, of which the fastest counts. */
+typedef struct {
+    int count;
+    const char *names[MOST_VARIANTS];
+    timing timings[MOST_VARIANTS];
+} peer_result;
+
+typedef struct {
+    timing formats[FORMATS][OPERATIONS];
+    timing transposed_product;
+    peer_result peer_transposed_product;
+    timing peer_transpose, peer_transpose_preallocated;
+} operations_result;
+
+typedef struct {
+    timing iteration;
+    int64_t iterations;
+    double relative_residual;
+} solve_result;
+
+typedef struct {
+    solve_result formats[FORMATS];
+    solve_result peer;
+} solver_result;
+
+/* One matrix in one type. */
+typedef struct {
+    const char *name;
+    bool generated;
+    unsigned suites;
+    spf_type type;
+    int64_t rows, cols, nnz;
+    int64_t plain_csr_bytes;
+    format_result formats[FORMATS];
+    peer_result peers[PEERS];
+    operations_result operations;
+    solver_result solver;
+} bench_result;
+
+typedef struct {
+    bench_result *items;
+    int count;
+} result_list;
+
+extern const char *const peer_names[PEERS];
+extern const char *const operation_names[OPERATIONS];
+
+/* The formats in the order in which they are measured and shown. */
+extern const spf_format format_order[FORMATS];
+
+bool setup_has_format(const bench_setup *setup, spf_format format);
+bool setup_is_gpu(const bench_setup *setup);
+
+/* A timing that has no time, with the reason. */
+timing timing_note(timing_outcome outcome, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* The same from a call's status and spf_last_error(). */
+timing timing_from_error(spf_status status);
+
+/* NaN unless it was measured; so are all figures that derive from it. */
+double timing_seconds(const timing *t);
+
+void peer_add(peer_result *peer, const char *variant, timing t);
+
+/* The fastest variant, or the first if none was measured. */
+const timing *peer_fastest(const peer_result *peer);
+
+/* The bytes of x and y. */
+int64_t result_vector_bytes(const bench_result *r);
+
+/* The time in which plain CSR, x and y could be read. */
+double result_floor(const bench_setup *setup, const bench_result *r);
+
+/* Bytes per second, counting the format's own bytes, x and y. */
+double result_bandwidth(const bench_result *r, spf_format format);
+
+/* What CSR holds beyond its three arrays, as a fraction of them. */
+double result_schedule_overhead(const bench_result *r);
+
+/* A conversion in units of the peer's CSR product, or of our own if there is no peer. */
+double result_conversion_cost(const bench_result *r, spf_format format);
+
+/* A speed-up: the other's time over ours. */
+typedef struct {
+    const char *key, *label;
+    int other, ours; /* contenders; see results.c */
+} ratio;
+
+/* The list ends with a zeroed element. */
+extern const ratio ratios[];
+enum { RATIO_CSR, RATIO_AUTO, RATIO_AUTO_TO_FASTEST };
+
+double ratio_of(const ratio *which, const bench_result *r);
+
+/* Generated matrices and files are summarized apart, and so are the types. */
+typedef struct {
+    bool generated;
+    spf_type type;
+} result_group;
+
+enum { GROUPS = 4 };
+extern const result_group groups[GROUPS];
+
+typedef struct {
+    int count;
+    int at_least_95_percent;
+    double geometric_mean, least, most;
+    const char *least_matrix, *most_matrix;
+} summary;
+
+summary summarize(result_list results, result_group group, const ratio *which);
+
+#endif

@@ -1,0 +1,20 @@
+/* Running the suites on one matrix after another. */
+#ifndef SPARSEFMT_TOOLS_BENCH_RUN_H
+#define SPARSEFMT_TOOLS_BENCH_RUN_H
+
+#include "results.h"
+
+typedef struct {
+    bench_setup setup;
+    spf_type types[2];
+    int type_count;
+    bool prints_table;
+    result_list results; /* for free() */
+    int exit_code;       /* of the first thing that went wrong */
+} bench_run;
+
+/* Loads or generates the matrix, and adds a result for each type. What goes wrong is printed, and
+ * does not end the run. */
+void run_matrix(bench_run *run, const char *name, unsigned suites);
+
+#endif

@@ -1,0 +1,11 @@
+/* The suites. Each fills its part of the result, and notes there whatever it could not measure. */
+#ifndef SPARSEFMT_TOOLS_BENCH_SUITES_H
+#define SPARSEFMT_TOOLS_BENCH_SUITES_H
+
+#include "measure.h"
+
+void suite_product(const problem *p, bench_result *r);
+void suite_operations(const problem *p, bench_result *r);
+void suite_solver(const problem *p, bench_result *r);
+
+#endif

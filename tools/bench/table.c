@@ -1,0 +1,301 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { NAME_WIDTH = 16, CELL_WIDTH = 7 };
+
+static const char *const peer_headings[PEERS] = {"cu-csr", "cu-coo", "cu-ell", "mkl", "librsb"};
+
+static const char *const operation_headings[OPERATIONS] = {
+    "Ax us", "scale", "values", "diag", "norm1", "norm8", "normF", "extract", "compress", "transp"};
+
+static void put_text(const char *text)
+{
+    printf(" %*s", CELL_WIDTH - 1, text);
+}
+
+/* At least three significant digits. */
+static void put_number(double value)
+{
+    if (isfinite(value))
+        printf(" %*.*f", CELL_WIDTH - 1, (value < 99.95) + (value < 9.995), value);
+    else
+        put_text("-");
+}
+
+static void put_timing(const timing *t, double unit)
+{
+    if (t->outcome == TIMING_FAILED)
+        put_text("FAILED");
+    else
+        put_number(timing_seconds(t) / unit);
+}
+
+static void put_microseconds(const timing *t)
+{
+    put_timing(t, 1e-6);
+}
+
+static void put_bar(void)
+{
+    fputs(" |", stdout);
+}
+
+static void begin_table(const char *title)
+{
+    printf("\n%s\n%-*s type", title, NAME_WIDTH, "matrix");
+}
+
+/* A file goes by its base name. A long name gets a line of its own. */
+static void begin_row(const bench_result *r)
+{
+    const char *slash = strrchr(r->name, '/');
+    const char *name = slash != NULL ? slash + 1 : r->name;
+    const char *suffix = strstr(name, ".mtx");
+    int length = (int)(suffix != NULL ? (size_t)(suffix - name) : strlen(name));
+    if (length > NAME_WIDTH) {
+        printf("%.*s\n", length, name);
+        length = 0;
+    }
+    printf("%-*.*s %4s", NAME_WIDTH, length, name, spf_type_name(r->type));
+}
+
+static void put_format_headings(const bench_setup *setup)
+{
+    put_bar();
+    for (int i = 0; i < FORMATS; i++)
+        if (setup_has_format(setup, format_order[i]))
+            put_text(spf_format_name(format_order[i]));
+}
+
+static bool has_peers(const bench_setup *setup)
+{
+    return setup->peer_versions[0] != '\0';
+}
+
+void table_begin(const bench_setup *setup, unsigned suites)
+{
+    printf("%s", setup->device);
+    if (!setup_is_gpu(setup))
+        printf(", %d thread(s)", spf_context_threads(setup->ctx));
+    if (isfinite(setup->read_bandwidth))
+        printf(", reads %.1f GB/s", setup->read_bandwidth / 1e9);
+    printf(". Peers: %s.", has_peers(setup) ? setup->peer_versions : "none");
+    if (setup->gallery.scale != 1)
+        printf(" Generated at scale %g.", setup->gallery.scale);
+    putchar('\n');
+    if ((suites & SUITE_PRODUCT) == 0)
+        return;
+    begin_table("y = Ax in microseconds (- is refused); AUTO's choice and GB/s");
+    printf(" %9s", "entries");
+    put_text("floor");
+    for (int peer = 0; peer < PEERS; peer++)
+        if (setup->has_peer[peer])
+            put_text(peer_headings[peer]);
+    put_format_headings(setup);
+    put_bar();
+    put_text("choice");
+    put_text("GB/s");
+    if (has_peers(setup)) {
+        put_text("csr x");
+        put_text("auto x");
+    }
+    putchar('\n');
+}
+
+void table_add(const bench_setup *setup, const bench_result *r)
+{
+    const format_result *automatic = &r->formats[SPF_FORMAT_AUTO];
+    if ((r->suites & SUITE_PRODUCT) == 0)
+        return;
+    begin_row(r);
+    printf(" %9" PRId64, r->nnz);
+    put_number(1e6 * result_floor(setup, r));
+    for (int peer = 0; peer < PEERS; peer++)
+        if (setup->has_peer[peer])
+            put_microseconds(peer_fastest(&r->peers[peer]));
+    put_bar();
+    for (int i = 0; i < FORMATS; i++)
+        if (setup_has_format(setup, format_order[i]))
+            put_microseconds(&r->formats[format_order[i]].product);
+    put_bar();
+    put_text(automatic->format != SPF_FORMAT_AUTO ? spf_format_name(automatic->format) : "-");
+    put_number(result_bandwidth(r, SPF_FORMAT_AUTO) / 1e9);
+    if (has_peers(setup)) {
+        put_number(ratio_of(&ratios[RATIO_CSR], r));
+        put_number(ratio_of(&ratios[RATIO_AUTO], r));
+    }
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void cost_headings(const bench_setup *setup)
+{
+    begin_table(has_peers(setup)
+                    ? "Bytes per entry; conversion in the peer's CSR products; CSR's schedule"
+                    : "Bytes per entry; conversion in CSR products; CSR's schedule");
+    put_format_headings(setup);
+    put_format_headings(setup);
+    put_bar();
+    put_text("sched%");
+}
+
+static void cost_row(const bench_setup *setup, const bench_result *r)
+{
+    begin_row(r);
+    put_bar();
+    for (int i = 0; i < FORMATS; i++) {
+        const int64_t bytes = r->formats[format_order[i]].bytes;
+        if (setup_has_format(setup, format_order[i]))
+            put_number(bytes > 0 ? (double)bytes / (double)r->nnz : (double)NAN);
+    }
+    put_bar();
+    for (int i = 0; i < FORMATS; i++)
+        if (setup_has_format(setup, format_order[i]))
+            put_number(result_conversion_cost(r, format_order[i]));
+    put_bar();
+    put_number(100 * result_schedule_overhead(r));
+    putchar('\n');
+}
+
+static void encoding_headings(const bench_setup *setup)
+{
+    (void)setup;
+    begin_table("PACKED's encodings, by their share of the entries");
+}
+
+static void encoding_row(const bench_setup *setup, const bench_result *r)
+{
+    const format_result *packed = &r->formats[SPF_FORMAT_PACKED];
+    (void)setup;
+    begin_row(r);
+    for (int i = 0; i < MOST_ENCODINGS && packed->encodings[i] != NULL; i++)
+        printf("%s %s %.0f%%", i > 0 ? "," : " ", packed->encodings[i],
+               100 * (double)packed->encoded_entries[i] / (double)r->nnz);
+    putchar('\n');
+}
+
+static void operation_headings_row(const bench_setup *setup)
+{
+    (void)setup;
+    begin_table("Operations, in products of the same format");
+    put_text("format");
+    for (int i = 0; i < OPERATIONS; i++)
+        put_text(operation_headings[i]);
+}
+
+static void operation_rows(const bench_setup *setup, const bench_result *r)
+{
+    (void)setup;
+    for (int i = 0; i < FORMATS; i++) {
+        const timing *timings = r->operations.formats[format_order[i]];
+        const timing *product = &timings[OPERATION_PRODUCT];
+        if (product->outcome == TIMING_ABSENT || product->outcome == TIMING_REFUSED)
+            continue;
+        begin_row(r);
+        put_text(spf_format_name(format_order[i]));
+        put_microseconds(product);
+        for (int operation = OPERATION_PRODUCT + 1; operation < OPERATIONS; operation++)
+            put_timing(&timings[operation], timing_seconds(product));
+        putchar('\n');
+    }
+}
+
+static void transpose_headings(const bench_setup *setup)
+{
+    (void)setup;
+    begin_table("y = A'x, and transposing CSR, in microseconds (bare: without allocation)");
+    printf(" | %6s %6s | %6s %6s %6s", "peer", "A'x", "peer", "bare", "A'");
+}
+
+static void transpose_row(const bench_setup *setup, const bench_result *r)
+{
+    (void)setup;
+    begin_row(r);
+    put_bar();
+    put_microseconds(peer_fastest(&r->operations.peer_transposed_product));
+    put_microseconds(&r->operations.transposed_product);
+    put_bar();
+    put_microseconds(&r->operations.peer_transpose);
+    put_microseconds(&r->operations.peer_transpose_preallocated);
+    put_microseconds(&r->operations.formats[SPF_FORMAT_CSR][OPERATION_TRANSPOSE]);
+    putchar('\n');
+}
+
+static void solver_headings(const bench_setup *setup)
+{
+    begin_table("CG with Jacobi, in microseconds per iteration");
+    put_text("iters");
+    put_text("peer");
+    put_format_headings(setup);
+}
+
+static void solver_row(const bench_setup *setup, const bench_result *r)
+{
+    const solve_result *last = NULL;
+    for (int i = 0; i < FORMATS; i++)
+        if (setup_has_format(setup, format_order[i]))
+            last = &r->solver.formats[format_order[i]];
+    begin_row(r);
+    printf(" %*" PRId64, CELL_WIDTH - 1, last != NULL ? last->iterations : 0);
+    put_microseconds(&r->solver.peer.iteration);
+    put_bar();
+    for (int i = 0; i < FORMATS; i++)
+        if (setup_has_format(setup, format_order[i]))
+            put_microseconds(&r->solver.formats[format_order[i]].iteration);
+    if (last != NULL && last->iteration.outcome == TIMING_REFUSED)
+        printf("  %s", last->iteration.note);
+    putchar('\n');
+}
+
+typedef struct {
+    unsigned suite;
+    void (*headings)(const bench_setup *setup);
+    void (*rows)(const bench_setup *setup, const bench_result *r);
+} table;
+
+static void put_table(const bench_setup *setup, result_list results, table t)
+{
+    bool begun = false;
+    for (const bench_result *r = results.items; r < results.items + results.count; r++) {
+        if ((r->suites & t.suite) == 0)
+            continue;
+        if (!begun) {
+            t.headings(setup);
+            putchar('\n');
+        }
+        begun = true;
+        t.rows(setup, r);
+    }
+}
+
+static void put_summaries(result_list results, result_group group)
+{
+    bool begun = false;
+    for (const ratio *which = ratios; which->key != NULL; which++) {
+        const summary s = summarize(results, group, which);
+        if (s.count == 0)
+            continue;
+        if (!begun)
+            printf("\nSpeed-ups, %s, %-*s  count >=0.95 geomean    most   least\n",
+                   spf_type_name(group.type), NAME_WIDTH, group.generated ? "generated" : "files");
+        begun = true;
+        printf("%-32s %6d %6d %7.2f %7.2f %7.2f %s\n", which->label, s.count, s.at_least_95_percent,
+               s.geometric_mean, s.most, s.least, s.least_matrix);
+    }
+}
+
+void table_end(const bench_setup *setup, result_list results)
+{
+    put_table(setup, results, (table){SUITE_PRODUCT, cost_headings, cost_row});
+    if (setup_has_format(setup, SPF_FORMAT_PACKED))
+        put_table(setup, results, (table){SUITE_PRODUCT, encoding_headings, encoding_row});
+    put_table(setup, results, (table){SUITE_OPERATIONS, operation_headings_row, operation_rows});
+    put_table(setup, results, (table){SUITE_OPERATIONS, transpose_headings, transpose_row});
+    put_table(setup, results, (table){SUITE_SOLVER, solver_headings, solver_row});
+    for (int group = 0; group < GROUPS; group++)
+        put_summaries(results, groups[group]);
+}
