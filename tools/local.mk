@@ -6,6 +6,7 @@ sparsefmt_SOURCES = \
 	tools/commands.h \
 	tools/json.c \
 	tools/json.h \
+	tools/load.c \
 	tools/load.h \
 	tools/main.c \
 	tools/progress.c \

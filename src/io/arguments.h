@@ -1,0 +1,25 @@
+/* What reading and writing ask of their arguments. */
+#ifndef SPFI_IO_ARGUMENTS_H
+#define SPFI_IO_ARGUMENTS_H
+
+#include "core/numeric.h"
+#include "core/sized.h"
+
+#include <sparsefmt/io.h>
+
+/* Checks the path and the type, and fills `options` from `given`, which may be NULL. */
+static inline spf_status spfi_file_arguments(const char *path, spf_type type,
+                                             const spf_file_options *given,
+                                             spf_file_options *options)
+{
+    SPFI_REQUIRE(path);
+    if (*path == '\0')
+        return SPFI_FAIL(SPF_ERROR_FILE, "the file's name is empty");
+    if (!spfi_is_value_type(type))
+        return SPFI_INVALID("a file's values are f32 or f64, not %s", spf_type_name(type));
+    *options = (spf_file_options)SPF_FILE_OPTIONS_INIT;
+    return spfi_sized_read("options", given, SPFI_SIZE_THROUGH(spf_file_options, comment), options,
+                           sizeof *options);
+}
+
+#endif

@@ -1,0 +1,204 @@
+/* The body of a file, block by block. The threads parse pieces of one block while the caller's
+ * thread reads or inflates the next, and the pieces are then joined in the file's order. Memory
+ * grows with the entries found, never with the header's claim. */
+#include "backend/cpu/cpu.h"
+#include "io/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PIECES = 128, LEAST_PIECE_BYTES = 64 << 10 };
+
+typedef struct {
+    spfi_text text;
+    spfi_entries entries; /* a part of the scratch */
+    spf_status status;
+    int64_t lines;
+    int64_t first_line, first_entry; /* in the file */
+} piece;
+
+typedef struct {
+    spfi_reader *reader;
+    int64_t capacity; /* of the reader's entries */
+    int64_t found;    /* goes on past the declared count, for the error's sentence */
+    int64_t first_surplus_line;
+    spfi_entries scratch;
+    int64_t scratch_capacity;
+    int piece_count;
+    piece pieces[MOST_PIECES];
+} body;
+
+spf_status spfi_entries_resize(spfi_entries *entries, int64_t capacity, spf_type type,
+                               bool with_indices, bool with_lines)
+{
+    SPFI_TRY(spfi_host_resize(capacity, spf_type_size(type), &entries->values));
+    if (with_lines)
+        SPFI_TRY(spfi_host_resize(capacity, sizeof *entries->lines, &entries->lines));
+    if (!with_indices)
+        return SPF_OK;
+    SPFI_TRY(spfi_host_resize(capacity, sizeof *entries->rows, &entries->rows));
+    return spfi_host_resize(capacity, sizeof *entries->columns, &entries->columns);
+}
+
+void spfi_entries_free(spfi_entries *entries)
+{
+    free(entries->rows);
+    free(entries->columns);
+    free(entries->values);
+    free(entries->lines);
+    *entries = (spfi_entries){0};
+}
+
+static spf_status cut_into_pieces(body *b)
+{
+    const spfi_reader *reader = b->reader;
+    const spfi_text block = reader->unread;
+    const int64_t bytes = block.end - block.begin;
+    const int64_t piece_bytes = spfi_max(spfi_ceil_div(bytes, MOST_PIECES), LEAST_PIECE_BYTES);
+    const int least_line = 2 * (reader->header.indices + (reader->header.field != SPFI_PATTERN));
+    /* Each piece has one more place, for a line that turns out to be too short. */
+    const int64_t most_entries = bytes / least_line + spfi_ceil_div(bytes, piece_bytes);
+    if (most_entries > b->scratch_capacity) {
+        spfi_entries_free(&b->scratch);
+        b->scratch_capacity = most_entries + most_entries / 8;
+        SPFI_TRY(spfi_entries_resize(&b->scratch, b->scratch_capacity, reader->type, true, true));
+    }
+    int64_t place = 0;
+    b->piece_count = 0;
+    for (const char *begin = block.begin; begin < block.end;) {
+        const char *last = begin + spfi_min(piece_bytes, block.end - begin) - 1;
+        const char *end = spfi_next_line(spfi_line_end(last));
+        const spfi_entries room = {0, b->scratch.rows + place, b->scratch.columns + place,
+                                   (char *)b->scratch.values + place * spf_type_size(reader->type),
+                                   b->scratch.lines + place};
+        b->pieces[b->piece_count++] = (piece){.text = {begin, end}, .entries = room};
+        place += (end - begin) / least_line + 1;
+        begin = end;
+    }
+    return SPF_OK;
+}
+
+static void parse_piece(const spfi_reader *reader, piece *p)
+{
+    p->entries.count = 0;
+    p->status = spfi_parse_lines(reader, p->text, &p->entries, &p->lines);
+}
+
+/* The whole team or one thread, since OpenMP restarts threads when a team changes size. */
+static int team_size(const body *b)
+{
+    return b->piece_count > 1 ? b->reader->ctx->threads : 1;
+}
+
+/* Returns the status of reading. */
+static spf_status parse_and_read_on(body *b)
+{
+    spfi_reader *reader = b->reader;
+    spf_status status = SPF_OK;
+#pragma omp parallel num_threads(team_size(b))
+    {
+#pragma omp master
+        status = spfi_source_next(&reader->source, &reader->unread);
+#pragma omp for schedule(dynamic) nowait
+        for (int i = 0; i < b->piece_count; i++)
+            parse_piece(reader, &b->pieces[i]);
+    }
+    return status;
+}
+
+/* Gives each piece its place in the file, up to the first failure. */
+static spf_status place_pieces(body *b)
+{
+    spfi_reader *reader = b->reader;
+    for (piece *p = b->pieces; p < b->pieces + b->piece_count; p++) {
+        const int64_t expected = reader->header.entries - b->found;
+        if (expected >= 0 && p->entries.count > expected)
+            b->first_surplus_line = reader->line + p->entries.lines[expected];
+        p->first_line = reader->line;
+        p->first_entry = b->found;
+        reader->line += p->lines;
+        b->found += p->entries.count;
+        if (p->status != SPF_OK) {
+            parse_piece(reader, p); /* again, for the sentence to be this thread's */
+            return p->status;
+        }
+    }
+    return SPF_OK;
+}
+
+static void copy_pieces(void *args, int part, int parts)
+{
+    const body *b = args;
+    const spfi_entries *to = &b->reader->entries;
+    const size_t value_size = spf_type_size(b->reader->type);
+    const piece *end = b->pieces + spfi_cpu_split(b->piece_count, part + 1, parts);
+    for (const piece *p = b->pieces + spfi_cpu_split(b->piece_count, part, parts); p < end; p++) {
+        const size_t count = (size_t)p->entries.count;
+        memcpy((char *)to->values + p->first_entry * value_size, p->entries.values,
+               count * value_size);
+        if (to->rows != NULL) {
+            memcpy(to->rows + p->first_entry, p->entries.rows, count * sizeof *to->rows);
+            memcpy(to->columns + p->first_entry, p->entries.columns, count * sizeof *to->columns);
+        }
+        for (size_t i = 0; to->lines != NULL && i < count; i++)
+            to->lines[p->first_entry + i] = p->first_line + p->entries.lines[i];
+    }
+}
+
+static spf_status make_room(body *b)
+{
+    spfi_reader *reader = b->reader;
+    const spfi_header *header = &reader->header;
+    const bool with_indices = header->indices > 0;
+    /* A symmetric file may yet prove to hold both triangles, and the error then needs lines. */
+    const bool with_lines = with_indices && header->symmetry != SPFI_GENERAL;
+    b->capacity = spfi_min(2 * b->found, header->entries);
+    if (spfi_entries_resize(&reader->entries, b->capacity, reader->type, with_indices,
+                            with_lines) == SPF_OK)
+        return SPF_OK;
+    const size_t entry_bytes = spf_type_size(reader->type) + 8 * (with_indices + with_lines);
+    return SPFI_FAIL(SPF_ERROR_OUT_OF_MEMORY,
+                     "out of host memory: %.0f bytes were needed for the file's %" PRId64
+                     " entries",
+                     (double)header->entries * (double)entry_bytes, header->entries);
+}
+
+static spf_status read_block(body *b)
+{
+    spfi_reader *reader = b->reader;
+    SPFI_TRY(cut_into_pieces(b));
+    const spf_status reading = parse_and_read_on(b);
+    SPFI_TRY(place_pieces(b));
+    SPFI_TRY(reading);
+    if (b->found == reader->entries.count || b->found > reader->header.entries)
+        return SPF_OK;
+    if (b->found > b->capacity)
+        SPFI_TRY(make_room(b));
+    spfi_cpu_parallel(team_size(b), copy_pieces, b);
+    reader->entries.count = b->found;
+    if (reader->options.progress != NULL)
+        reader->options.progress(reader->options.progress_data, b->found, reader->header.entries);
+    return SPF_OK;
+}
+
+static spf_status read_blocks(body *b)
+{
+    spfi_reader *reader = b->reader;
+    const int64_t declared = reader->header.entries;
+    do
+        SPFI_TRY(read_block(b));
+    while (reader->unread.begin != reader->unread.end);
+    if (b->found == declared)
+        return SPF_OK;
+    reader->line = b->found > declared ? b->first_surplus_line : reader->line - 1;
+    return SPFI_MALFORMED("the header declares %" PRId64 " %s, but the file holds %" PRId64,
+                          declared, declared == 1 ? "entry" : "entries", b->found);
+}
+
+spf_status spfi_read_entries(spfi_reader *reader)
+{
+    body b = {.reader = reader};
+    const spf_status status = read_blocks(&b);
+    spfi_entries_free(&b.scratch);
+    return status;
+}

@@ -1,0 +1,123 @@
+/* From the entries that a file lists to all of the matrix's triplets. */
+#include "io/reader.h"
+
+#include <stdlib.h>
+
+/* An array lists its columns in turn: whole, from the diagonal down, or from below it. */
+static int64_t first_listed_row(const spfi_header *header, int64_t column)
+{
+    if (header->symmetry == SPFI_GENERAL)
+        return 0;
+    return column + (header->symmetry == SPFI_SKEW_SYMMETRIC);
+}
+
+static spf_status index_nonzeros(spfi_reader *reader)
+{
+    spfi_entries *e = &reader->entries;
+    int64_t nonzeros = 0;
+    for (int64_t i = 0; i < e->count; i++)
+        nonzeros += spfi_load(reader->type, e->values, i) != 0;
+    SPFI_TRY(spfi_host_resize(nonzeros, sizeof *e->rows, &e->rows));
+    SPFI_TRY(spfi_host_resize(nonzeros, sizeof *e->columns, &e->columns));
+
+    int64_t row = first_listed_row(&reader->header, 0);
+    int64_t column = 0;
+    e->count = 0;
+    for (int64_t i = 0; e->count < nonzeros; i++) {
+        if (spfi_load(reader->type, e->values, i) != 0) {
+            e->rows[e->count] = (int32_t)row;
+            e->columns[e->count] = (int32_t)column;
+            spfi_move(reader->type, e->values, e->count++, e->values, i);
+        }
+        if (++row == reader->header.rows)
+            row = first_listed_row(&reader->header, ++column);
+    }
+    return SPF_OK;
+}
+
+typedef struct {
+    int32_t row, column;
+    int64_t line;
+} position;
+
+static int compare_positions(const void *left, const void *right)
+{
+    const position *a = left;
+    const position *b = right;
+    return a->row != b->row ? a->row - b->row : a->column - b->column;
+}
+
+/* `mirrors` are the upper triangle's entries, transposed and sorted. */
+static spf_status refuse_listed_mirror(spfi_reader *reader, const position *mirrors, int64_t count)
+{
+    const spfi_entries *e = &reader->entries;
+    for (int64_t i = 0; i < e->count; i++) {
+        const position lower = {e->rows[i], e->columns[i], e->lines[i]};
+        if (lower.row <= lower.column)
+            continue;
+        const position *upper =
+            bsearch(&lower, mirrors, (size_t)count, sizeof *mirrors, compare_positions);
+        if (upper == NULL)
+            continue;
+        reader->line = spfi_max(lower.line, upper->line);
+        return SPFI_MALFORMED(
+            "a %ssymmetric file lists one triangle, but this has both (%d, %d) and (%d, %d), on "
+            "lines %" PRId64 " and %" PRId64 "; if it lists the whole matrix, change the banner to "
+            "general",
+            reader->header.symmetry == SPFI_SKEW_SYMMETRIC ? "skew-" : "", lower.row + 1,
+            lower.column + 1, lower.column + 1, lower.row + 1, lower.line, upper->line);
+    }
+    return SPF_OK;
+}
+
+/* Entries may lie in both triangles, so long as none is the mirror image of another. */
+static spf_status check_triangles(spfi_reader *reader, int64_t upper_count)
+{
+    const spfi_entries *e = &reader->entries;
+    position *mirrors = NULL;
+    SPFI_TRY(spfi_host_alloc(upper_count, sizeof *mirrors, &mirrors));
+    for (int64_t i = 0, next = 0; i < e->count; i++)
+        if (e->rows[i] < e->columns[i])
+            mirrors[next++] = (position){e->columns[i], e->rows[i], e->lines[i]};
+    qsort(mirrors, (size_t)upper_count, sizeof *mirrors, compare_positions);
+    const spf_status status = refuse_listed_mirror(reader, mirrors, upper_count);
+    free(mirrors);
+    return status;
+}
+
+static spf_status mirror(spfi_reader *reader)
+{
+    spfi_entries *e = &reader->entries;
+    const spf_type type = reader->type;
+    const bool skew = reader->header.symmetry == SPFI_SKEW_SYMMETRIC;
+    const int64_t listed = e->count;
+    int64_t lower = 0;
+    int64_t upper = 0;
+    for (int64_t i = 0; i < listed; i++) {
+        lower += e->rows[i] > e->columns[i];
+        upper += e->rows[i] < e->columns[i];
+    }
+    if (lower > 0 && upper > 0)
+        SPFI_TRY(check_triangles(reader, upper));
+    free(e->lines);
+    e->lines = NULL;
+
+    SPFI_TRY(spfi_entries_resize(e, listed + lower + upper, type, true, false));
+    for (int64_t i = 0, next = listed; i < listed; i++) {
+        if (e->rows[i] != e->columns[i]) {
+            const double value = spfi_load(type, e->values, i);
+            e->rows[next] = e->columns[i];
+            e->columns[next] = e->rows[i];
+            spfi_store(type, e->values, next++, skew ? -value : value);
+        }
+    }
+    e->count += lower + upper;
+    return SPF_OK;
+}
+
+spf_status spfi_expand_entries(spfi_reader *reader)
+{
+    if (reader->header.indices == 0)
+        SPFI_TRY(index_nonzeros(reader));
+    return reader->header.symmetry == SPFI_GENERAL ? SPF_OK : mirror(reader);
+}

@@ -1,0 +1,96 @@
+/* Moving through text that ends with a line end. A line ends with LF, CRLF or a bare CR. */
+#ifndef SPFI_IO_TEXT_H
+#define SPFI_IO_TEXT_H
+
+#include "core/status.h"
+
+enum { SPFI_MAX_LINE = 1 << 20 };
+
+/* Whole lines. */
+typedef struct {
+    const char *begin, *end;
+} spfi_text;
+
+static inline bool spfi_is_digit(char c)
+{
+    return (unsigned)(c - '0') < 10;
+}
+
+static inline bool spfi_is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
+}
+
+static inline bool spfi_ends_line(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static inline bool spfi_ends_word(char c)
+{
+    return c == ' ' || (unsigned)(c - '\t') <= '\r' - '\t';
+}
+
+static inline const char *spfi_skip_blanks(const char *p)
+{
+    while (spfi_is_blank(*p))
+        p++;
+    return p;
+}
+
+static inline const char *spfi_word_end(const char *p)
+{
+    while (!spfi_ends_word(*p))
+        p++;
+    return p;
+}
+
+static inline const char *spfi_line_end(const char *p)
+{
+    while (!spfi_ends_line(*p))
+        p++;
+    return p;
+}
+
+/* The line after the one that ends at `end`. */
+static inline const char *spfi_next_line(const char *end)
+{
+    return end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
+}
+
+/* Reads a whole word of digits, with an optional +, saturating at INT64_MAX. Returns its end, or
+ * NULL if the word is anything else. */
+static inline const char *spfi_scan_count(const char *p, int64_t *count)
+{
+    int64_t value = 0;
+    p += *p == '+';
+    if (!spfi_is_digit(*p))
+        return NULL;
+    for (; spfi_is_digit(*p); p++)
+        value = value < INT64_MAX / 10 ? 10 * value + (*p - '0') : INT64_MAX;
+    *count = value;
+    return spfi_ends_word(*p) ? p : NULL;
+}
+
+/* The length of `lower_case` if the text starts with it in any letter case, and otherwise 0. */
+int spfi_match(const char *text, const char *lower_case);
+
+/* The words from `p` to the end of its line. */
+int spfi_count_words(const char *p);
+
+typedef struct {
+    char text[64];
+} spfi_quote;
+
+/* The start of a word, made safe to print. */
+spfi_quote spfi_quote_word(const char *word);
+
+#define SPFI_MALFORMED(...) SPFI_FAIL(SPF_ERROR_PARSE, __VA_ARGS__)
+
+/* Refuses a line that is longer than SPFI_MAX_LINE. */
+spf_status spfi_refuse_long_line(void);
+
+/* Puts the file's name, and the line unless that is 0, before the sentence of a failure. */
+spf_status spfi_locate(spf_status status, const char *name, int64_t line);
+
+#endif
