@@ -20,14 +20,15 @@ SPF_API spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a,
 
 /* Builds the copy of A' that transposed products and column norms use. It is kept with the matrix
  * and counted in spf_matrix_bytes, and every in-place operation refreshes it without allocating.
+ * A graph captured earlier does not, so prepare first.
  *
  * Its format is the one that SPF_FORMAT_AUTO picks under `options`, which must not ask for another
  * value type. With NULL options an existing copy stays; otherwise it is replaced. Waits. */
 SPF_API spf_status spf_matrix_prepare_transpose(const spf_matrix *a,
                                                 const spf_convert_options *options);
 
-/* Frees the transposed copy, if there is one. Graphs captured while it existed must not be launched
- * again, nor must those captured without it that change values, once there is a copy. Waits. */
+/* Frees the transposed copy, if there is one. A graph that uses it must not be launched again.
+ * Waits. */
 SPF_API spf_status spf_matrix_drop_transpose(const spf_matrix *a);
 
 /* *result = u'Av, where u has an element for each row and v for each column. With u = v it is the

@@ -52,6 +52,8 @@ libspfi_la_SOURCES += \
 	src/formats/packed/stream.h \
 	src/formats/packed/stream_cpu_body.h \
 	src/formats/packed/stream_kernels.h \
+	src/formats/rows.c \
+	src/formats/rows.h \
 	src/formats/schedule/schedule.c \
 	src/formats/schedule/schedule.h \
 	src/formats/schedule/schedule_kernels.h \

@@ -35,6 +35,12 @@ struct spf_matrix {
     double ell_padding_limit;
     /* The kept transposed copy, or NULL; it is destroyed and counted with this matrix. */
     spf_matrix *transposed;
+    /* In a transposed copy: where each of its entries comes in the original's CSR order. */
+    spfi_indices sources;
+    /* A vector with an element for each row, from the first call that needed one. */
+    void *work;
+    /* Set once a check has found every diagonal entry stored. */
+    bool has_whole_diagonal;
     char reason[sizeof(((spf_profile *)0)->reason)];
 };
 

@@ -1,0 +1,80 @@
+/* Random access to a matrix's rows, in the storage that they already have.
+ *
+ * A row is a head of up to `width` entries laid out as ELL, then a tail laid out as CSR. That is
+ * HYB, and it describes ELL (no tails) and CSR and COO (no heads) too. */
+#ifndef SPFI_FORMATS_ROWS_H
+#define SPFI_FORMATS_ROWS_H
+
+#include "core/numeric.h"
+
+#include <sparsefmt/matrix.h>
+
+SPF_BEGIN_DECLARATIONS
+
+typedef struct {
+    spfi_indices offsets; /* of the whole rows */
+    int64_t width, stride;
+    const int32_t *head_columns;
+    const void *head_values;
+    int64_t tail_entries;
+    spfi_indices tail_offsets; /* not read if there are no tail entries */
+    const int32_t *tail_columns;
+    const void *tail_values;
+} spfi_rows;
+
+/* Where a value is stored. `values` is NULL for an entry that is absent. */
+typedef struct {
+    const void *values;
+    int64_t slot;
+} spfi_entry;
+
+SPFI_INLINE int64_t spfi_head_length(const spfi_rows *rows, int64_t row)
+{
+    return rows->width == 0 ? 0 : spfi_min(rows->width, spfi_row_length(rows->offsets, row));
+}
+
+SPFI_INLINE int64_t spfi_tail_start(const spfi_rows *rows, int64_t row)
+{
+    return rows->tail_entries == 0 ? 0 : spfi_index(rows->tail_offsets, row);
+}
+
+/* Searches `count` sorted columns that lie `stride` slots apart, from slot `first` on. */
+SPFI_INLINE spfi_entry spfi_search_slots(const int32_t *columns, const void *values, int64_t first,
+                                         int64_t stride, int64_t count, int32_t column)
+{
+    spfi_entry entry = {NULL, 0};
+    for (int32_t left = (int32_t)count; left > 0;) {
+        const int32_t half = left / 2;
+        entry.slot = first + half * stride;
+        const int32_t found = columns[entry.slot];
+        if (found == column) {
+            entry.values = values;
+            break;
+        }
+        first = found < column ? entry.slot + stride : first;
+        left = found < column ? left - half - 1 : half;
+    }
+    return entry;
+}
+
+SPFI_INLINE spfi_entry spfi_find_entry(const spfi_rows *rows, int64_t row, int32_t column)
+{
+    const spfi_entry in_head = spfi_search_slots(rows->head_columns, rows->head_values, row,
+                                                 rows->stride, spfi_head_length(rows, row), column);
+    if (in_head.values != NULL)
+        return in_head;
+    const int64_t start = spfi_tail_start(rows, row);
+    return spfi_search_slots(rows->tail_columns, rows->tail_values, start, 1,
+                             spfi_tail_start(rows, row + 1) - start, column);
+}
+
+/* Whether the matrix's own storage can be described so. */
+bool spfi_has_rows(const spf_matrix *a);
+
+/* That description, or else one of temporaries, which needs a call that waits. Without
+ * `with_columns`, only the values may be read. */
+spf_status spfi_rows_of(const spf_matrix *a, bool with_columns, spfi_rows *out);
+
+SPF_END_DECLARATIONS
+
+#endif

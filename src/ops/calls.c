@@ -1,0 +1,94 @@
+#include "ops/calls.h"
+
+#include "convert/construct_kernels.h"
+#include "convert/convert.h"
+#include "formats/csr/csr.h"
+
+#include <math.h>
+
+spf_status spfi_check_part(spf_part part)
+{
+    if ((unsigned)part > SPF_PART_STRICT_UPPER)
+        return SPFI_INVALID("%d is not a part of a matrix", (int)part);
+    return SPF_OK;
+}
+
+spf_status spfi_check_norm(spf_norm norm)
+{
+    if (norm != SPF_NORM_ONE && norm != SPF_NORM_INF && norm != SPF_NORM_FROBENIUS)
+        return SPFI_INVALID("%d is not a norm", (int)norm);
+    return SPF_OK;
+}
+
+spf_status spfi_check_scalar(const spf_matrix *a, const char *name, double *scalar)
+{
+    const double rounded = spfi_round(a->type, *scalar);
+    if (!isfinite(rounded))
+        return SPFI_INVALID("%s is %g, which is not finite in %s", name, *scalar,
+                            spf_type_name(a->type));
+    *scalar = rounded;
+    return SPF_OK;
+}
+
+spf_status spfi_check_index(const char *what, int64_t index, int64_t count)
+{
+    if (index < 0 || index >= count)
+        return SPFI_INVALID("%s %" PRId64 " is outside the matrix's %" PRId64 " %ss", what, index,
+                            count, what);
+    return SPF_OK;
+}
+
+spf_status spfi_check_index_range(spf_context *ctx, const char *name, spf_array indices,
+                                  const char *what, int64_t count)
+{
+    const out_of_range_args args = {spfi_indices_of(indices), 0, count};
+    int64_t first = -1;
+    int64_t index = 0;
+    SPFI_TRY(run_out_of_range(ctx, indices.size, &args, &first));
+    if (first < 0)
+        return SPF_OK;
+    SPFI_TRY(spfi_read_index(ctx, args.indices, first, &index));
+    return SPFI_INVALID("%s[%" PRId64 "] is %" PRId64 ", outside the matrix's %" PRId64 " %ss",
+                        name, first, index, count, what);
+}
+
+spf_status spfi_check_index_vector(const spf_context *ctx, const char *name, spf_array indices,
+                                   int64_t size)
+{
+    SPFI_TRY(spfi_check_indices(name, indices, size));
+    return spfi_check_resident(ctx, name, indices);
+}
+
+spf_status spfi_check_source(const spf_matrix *a, spf_matrix **out)
+{
+    SPFI_REQUIRE(out);
+    *out = NULL;
+    SPFI_REQUIRE(a);
+    return SPF_OK;
+}
+
+spf_status spfi_finish_like(const spf_matrix *model, spf_matrix **out)
+{
+    /* A matrix that is only converted needs no schedule. */
+    if (model->format == SPF_FORMAT_CSR)
+        SPFI_TRY(spfi_csr_finish(*out));
+    return spfi_convert_like(model, out);
+}
+
+spf_status spfi_enter_for_scalar(spf_context *ctx, bool must_wait, double *result,
+                                 spfi_scalar_call *call)
+{
+    if (result != NULL)
+        SPFI_TRY(spfi_check_array("the result", spf_array_f64(result, 1)));
+    const bool crosses = spfi_is_gpu(ctx) && !spfi_is_resident(ctx, result);
+    call->result = result;
+    call->place = crosses ? ctx->result : result;
+    return spfi_enter(ctx, must_wait || crosses ? SPFI_WAITS : SPFI_LAUNCHES, &call->call);
+}
+
+spf_status spfi_leave_with_scalar(const spfi_scalar_call *call, spf_status status)
+{
+    if (status == SPF_OK && call->place != call->result)
+        status = spfi_copy_bytes(call->call.ctx, call->result, call->place, sizeof *call->result);
+    return spfi_leave(&call->call, status);
+}

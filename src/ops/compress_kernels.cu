@@ -1,0 +1,1 @@
+#include "ops/compress_kernels.h"

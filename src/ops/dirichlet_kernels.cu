@@ -1,0 +1,1 @@
+#include "ops/dirichlet_kernels.h"

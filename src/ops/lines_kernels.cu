@@ -1,0 +1,1 @@
+#include "ops/lines_kernels.h"

@@ -1,0 +1,53 @@
+/* Every norm comes from the norms of the rows, of A or of its transposed copy. */
+#include "ops/calls.h"
+#include "ops/row_norms.h"
+#include "ops/transpose.h"
+
+#include <sparsefmt/operations.h>
+
+static spf_status row_norms(const spf_matrix *a, bool by_columns, spfi_row_norms job)
+{
+    spfi_call call;
+    if (by_columns) {
+        SPFI_TRY(spfi_keep_transpose(a));
+        a = a->transposed;
+    }
+    job.count = a->rows;
+    job.type = a->type;
+    SPFI_TRY(spfi_enter(a->ctx, spfi_has_rows(a) ? SPFI_LAUNCHES : SPFI_WAITS, &call));
+    spf_status status = spfi_rows_of(a, false, &job.rows);
+    if (status == SPF_OK)
+        status = SPFI_DISPATCH(a->ctx, spfi_row_norms_cuda(a->ctx, &job),
+                               spfi_row_norms_cpu(a->ctx, &job));
+    return spfi_leave(&call, status);
+}
+
+spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *result)
+{
+    spfi_scalar_call call;
+    SPFI_REQUIRE(a);
+    SPFI_REQUIRE(result);
+    SPFI_TRY(spfi_check_norm(norm));
+    SPFI_TRY(spfi_enter_for_scalar(a->ctx, false, result, &call));
+    const spfi_row_norms job = {.norm = norm == SPF_NORM_FROBENIUS ? norm : SPF_NORM_ONE,
+                                .overall = call.place};
+    return spfi_leave_with_scalar(&call, row_norms(a, norm == SPF_NORM_ONE, job));
+}
+
+static spf_status norms_along(const spf_matrix *a, bool by_columns, spf_norm norm, spf_array v)
+{
+    SPFI_REQUIRE(a);
+    SPFI_TRY(spfi_check_norm(norm));
+    SPFI_TRY(spfi_check_vector(a->ctx, "v", v, a->type, by_columns ? a->cols : a->rows));
+    return row_norms(a, by_columns, (spfi_row_norms){.norm = norm, .of_rows = v.data});
+}
+
+spf_status spf_matrix_row_norms(const spf_matrix *a, spf_norm norm, spf_array v)
+{
+    return norms_along(a, false, norm, v);
+}
+
+spf_status spf_matrix_column_norms(const spf_matrix *a, spf_norm norm, spf_array v)
+{
+    return norms_along(a, true, norm, v);
+}

@@ -1,0 +1,1 @@
+#include "ops/permute_kernels.h"

@@ -1,0 +1,1 @@
+#include "ops/product_kernels.h"

@@ -1,0 +1,1 @@
+#include "ops/sums_kernels.h"

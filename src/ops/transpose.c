@@ -1,0 +1,150 @@
+/* A stable sort of the entries' positions by column gives the order of A'. The result's own arrays
+ * serve as the sort's buffers, since a large allocation costs as much as a pass of the sort. */
+#include "ops/transpose.h"
+
+#include "backend/cuda/runtime.h"
+#include "backend/primitives.h"
+#include "convert/choose.h"
+#include "convert/convert.h"
+#include "formats/csr/csr.h"
+#include "ops/calls.h"
+#include "ops/transpose_kernels.h"
+
+#include <sparsefmt/operations.h>
+#include <sparsefmt/product.h>
+
+/* Gives t its offsets, and a temporary that says where each of its entries comes in `a`. */
+static spf_status sort_by_column(spf_context *ctx, const spfi_csr *a, const spfi_csr *t,
+                                 spfi_indices *sources)
+{
+    int32_t *keys[2] = {t->values, NULL};
+    spfi_indices positions[2] = {spfi_narrow_indices(t->columns)};
+    const int bits = spfi_bit_length((uint64_t)spfi_max(a->cols - 1, 0));
+    int sorted = 0;
+    SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, a->nnz, a->nnz, sources));
+    positions[1] = *sources;
+    if (sources->wide)
+        SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, a->nnz, a->nnz, &positions[0]));
+    if (a->type == SPF_F64 && a->nnz > 0)
+        keys[1] = keys[0] + a->nnz;
+    else
+        SPFI_TRY(spfi_alloc(&ctx->temporaries, a->nnz, sizeof *keys[1], &keys[1]));
+
+    SPFI_TRY(
+        run_key_by_column(ctx, a->nnz, &(key_by_column_args){a->columns, keys[0], positions[0]}));
+    if (a->nnz > 1 && bits > 0)
+        SPFI_TRY(SPFI_DISPATCH(ctx, spfi_cuda_sort(ctx, a->nnz, bits, keys, positions, &sorted),
+                               spfi_cpu_sort(ctx, a->nnz, bits, keys, positions, &sorted)));
+    if (sorted == 0)
+        SPFI_TRY(spfi_copy_bytes(ctx, sources->data, positions[0].data,
+                                 a->nnz * spfi_index_size(*sources)));
+    return spfi_group_offsets(ctx, keys[sorted], a->nnz, t->rows, t->offsets);
+}
+
+/* A' as a CSR matrix that is not yet finished. */
+static spf_status transpose(const spf_matrix *a, spfi_indices *sources, spf_matrix **out)
+{
+    spf_context *ctx = a->ctx;
+    spfi_csr csr;
+    spfi_csr t = {.rows = a->cols, .cols = a->rows, .nnz = a->nnz, .type = a->type};
+    SPFI_TRY(spfi_csr_of(a, &csr));
+    SPFI_TRY(spfi_csr_start(ctx, &t, out));
+    SPFI_TRY(sort_by_column(ctx, &csr, &t, sources));
+
+    int32_t *rows = t.values;
+    SPFI_TRY(spfi_expand_offsets(ctx, a->offsets, a->rows, a->nnz, rows));
+    SPFI_TRY(run_gather_sources(ctx, a->nnz,
+                                &(gather_sources_args){*sources, SPF_I32, rows, t.columns}));
+    return run_gather_sources(ctx, a->nnz,
+                              &(gather_sources_args){*sources, a->type, csr.values, t.values});
+}
+
+static spf_status transpose_like(const spf_matrix *a, spf_matrix **out)
+{
+    spfi_indices sources;
+    SPFI_TRY(transpose(a, &sources, out));
+    return spfi_finish_like(a, out);
+}
+
+spf_status spf_matrix_transpose(const spf_matrix *a, spf_matrix **out)
+{
+    spfi_call call;
+    SPFI_TRY(spfi_check_source(a, out));
+    SPFI_TRY(spfi_enter(a->ctx, SPFI_WAITS, &call));
+    return spfi_leave_with(&call, transpose_like(a, out), out);
+}
+
+static spf_status build_copy(const spf_matrix *a, const spf_convert_options *options,
+                             spf_matrix **out)
+{
+    spf_matrix *csr = NULL;
+    spfi_indices sources;
+    spf_status status = transpose(a, &sources, &csr);
+    if (status == SPF_OK)
+        status = spfi_convert(csr, SPF_FORMAT_AUTO, options, out);
+    spf_matrix_destroy(csr);
+    SPFI_TRY(status);
+    SPFI_TRY(spfi_alloc_indices(&(*out)->memory, a->nnz, a->nnz, &(*out)->sources));
+    return spfi_transfer(a->ctx, spfi_array_of(sources, a->nnz),
+                         spfi_array_of((*out)->sources, a->nnz));
+}
+
+static void replace_copy(const spf_matrix *a, spf_matrix *copy)
+{
+    spf_matrix_destroy(a->transposed);
+    spfi_cache_of(a)->transposed = copy;
+}
+
+spf_status spf_matrix_prepare_transpose(const spf_matrix *a, const spf_convert_options *options)
+{
+    spf_convert_options checked;
+    spf_matrix *copy = NULL;
+    spfi_call call;
+    SPFI_REQUIRE(a);
+    SPFI_TRY(spfi_read_options(options, &checked));
+    if (checked.value_type != 0 && checked.value_type != a->type)
+        return SPFI_INVALID(
+            "the options ask for %s, but a transposed copy has its matrix's type, %s",
+            spf_type_name(checked.value_type), spf_type_name(a->type));
+    if (options == NULL && a->transposed != NULL)
+        return SPF_OK;
+    SPFI_TRY(spfi_enter(a->ctx, SPFI_WAITS, &call));
+    SPFI_TRY(spfi_leave_with(&call, build_copy(a, &checked, &copy), &copy));
+    replace_copy(a, copy);
+    return SPF_OK;
+}
+
+spf_status spfi_keep_transpose(const spf_matrix *a)
+{
+    if (a->transposed != NULL)
+        return SPF_OK;
+    if (spfi_is_capturing(a->ctx))
+        return SPFI_FAIL(SPF_ERROR_UNSUPPORTED,
+                         "the transposed copy cannot be built during a graph capture; call "
+                         "spf_matrix_prepare_transpose before it");
+    return spf_matrix_prepare_transpose(a, NULL);
+}
+
+spf_status spf_matrix_drop_transpose(const spf_matrix *a)
+{
+    SPFI_REQUIRE(a);
+    SPFI_TRY(spf_context_synchronize(a->ctx));
+    replace_copy(a, NULL);
+    return SPF_OK;
+}
+
+spf_status spfi_update_transposed(spf_matrix *a, spfi_visit visit)
+{
+    if (a->transposed == NULL)
+        return SPF_OK;
+    visit.mirrored = true;
+    visit.sources = a->transposed->sources;
+    return spfi_matrix_visit(a->transposed, visit);
+}
+
+spf_status spfi_update(spf_matrix *a, spfi_visit visit)
+{
+    /* The copy goes first, since the action may read a's old values. */
+    SPFI_TRY(spfi_update_transposed(a, visit));
+    return spfi_matrix_visit(a, visit);
+}

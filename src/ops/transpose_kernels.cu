@@ -1,0 +1,1 @@
+#include "ops/transpose_kernels.h"

@@ -1,0 +1,1 @@
+#include "ops/windows_kernels.h"
