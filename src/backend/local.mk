@@ -7,6 +7,7 @@ libspfi_la_SOURCES += \
 	src/backend/context.c \
 	src/backend/context.h \
 	src/backend/cpu/cpu.h \
+	src/backend/cpu/elements.h \
 	src/backend/cpu/group.c \
 	src/backend/cpu/group.h \
 	src/backend/cpu/isa.c \

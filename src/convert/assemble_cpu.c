@@ -2,6 +2,7 @@
  * gathered from afar: the triplets are grouped by row straight into the matrix, each row that needs
  * it is sorted in place, and only duplicates make a second copy. Every step is stable. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/elements.h"
 #include "backend/cpu/group.h"
 #include "convert/assemble.h"
 #include "formats/csr/csr.h"

@@ -1,6 +1,7 @@
 #include "convert/cost_model.h"
 
 #include "formats/ell/ell.h"
+#include "formats/packed/diagonals.h"
 
 #include <math.h>
 
@@ -26,14 +27,15 @@ static const rates gpu_rates = {.csr = 1.05,
                                 .conversion = 8,
                                 .packing = 30,
                                 .conversion_start = 1e9};
+/* COO is charged for row indices that the CPU does not read, which keeps HYB's width compact. */
 static const rates cpu_rates = {.csr = 1,
-                                .ell = 1.3,
-                                .coo = 1.1,
+                                .ell = 1.1,
+                                .coo = 1,
                                 .packed = 1,
                                 .launch = 2e4,
                                 .ell_latency = 0,
-                                .conversion = 8,
-                                .packing = 30,
+                                .conversion = 12,
+                                .packing = 15,
                                 .conversion_start = 1e5};
 
 static const rates *rates_of(const spfi_survey *s)
@@ -81,13 +83,25 @@ static spfi_cost hybrid_cost(const spfi_survey *s, int64_t width, int64_t tail)
     return cost;
 }
 
+/* A matrix in the CPU's cache gains nothing from shorter columns, and decoding them costs a little.
+ * It still gains from diagonals, which short rows of nearly one length suggest. */
+static double packed_rate(const spfi_survey *s)
+{
+    enum { CPU_CACHE_BYTES = 32 << 20 };
+    const int64_t longest = s->lengths.longest;
+    const bool banded = longest <= SPFI_SLICE_DIAGONALS && s->rows >= 4 * SPFI_SLICE_ROWS && 4 * s->nnz >= 3 * s->rows * longest;
+    if (spfi_is_gpu(s->ctx) || banded || s->nnz * entry_size(s) > CPU_CACHE_BYTES)
+        return rates_of(s)->packed;
+    return 1.05 * (double)entry_size(s) / (double)(value_size(s) + 2);
+}
+
 /* The row lengths say nothing of the columns, so this assumes PACKED's commonest case: 16-bit
  * columns, and a quarter of a byte for the schedule. */
 static spfi_cost packed_cost(const spfi_survey *s)
 {
     const rates *r = rates_of(s);
     const int64_t entries_bytes = s->nnz * (value_size(s) + 2) + s->nnz / 4;
-    return (spfi_cost){.bytes = entries_bytes + offsets_bytes(s), .product = r->launch + vector_bytes(s) + r->packed * (double)entries_bytes};
+    return (spfi_cost){.bytes = entries_bytes + offsets_bytes(s), .product = r->launch + vector_bytes(s) + packed_rate(s) * (double)entries_bytes};
 }
 
 spfi_cost spfi_cost_of(const spfi_survey *s, spf_format format)

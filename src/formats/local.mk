@@ -48,6 +48,7 @@ libspfi_la_SOURCES += \
 	src/formats/packed/multiply_cpu.c \
 	src/formats/packed/packed.c \
 	src/formats/packed/packed.h \
+	src/formats/packed/runs_cpu_body.h \
 	src/formats/packed/stream.c \
 	src/formats/packed/stream.h \
 	src/formats/packed/stream_cpu_body.h \

@@ -156,8 +156,10 @@ static void for_each_sample(test_cell cell,
 
 static void check_encoding(test_cell cell, const sample *s, test_reference reference, spf_matrix *a)
 {
-    (void)cell;
-    EXPECT(entries_under(a, s->encoding) > 0);
+    if (cell.backend == SPF_BACKEND_CPU && strcmp(s->encoding, "shared-memory panels") == 0)
+        EXPECT(entries_under(a, "cache panels") == (s->cols > 256 ? reference.nnz : 0));
+    else
+        EXPECT(entries_under(a, s->encoding) > 0);
     EXPECT_MATRIX(a, reference, 0);
     EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, a, 0, reference);
     if (s->cols > 1000000)

@@ -4,6 +4,7 @@
 #include "backend/cpu/group.h"
 
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/elements.h"
 
 #include <string.h>
 

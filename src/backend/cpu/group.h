@@ -23,27 +23,6 @@ typedef struct {
 
 spf_status spfi_cpu_group(spf_context *ctx, const spfi_grouping *grouping);
 
-/* An element of 4 or 8 bytes, whatever its type. */
-SPFI_INLINE uint64_t spfi_get_element(const void *array, size_t size, int64_t i)
-{
-    uint32_t narrow = 0;
-    uint64_t wide = 0;
-    if (size == sizeof narrow)
-        __builtin_memcpy(&narrow, (const uint32_t *)array + i, sizeof narrow);
-    else
-        __builtin_memcpy(&wide, (const uint64_t *)array + i, sizeof wide);
-    return narrow | wide;
-}
-
-SPFI_INLINE void spfi_put_element(void *array, size_t size, int64_t i, uint64_t element)
-{
-    const uint32_t narrow = (uint32_t)element;
-    if (size == sizeof narrow)
-        __builtin_memcpy((uint32_t *)array + i, &narrow, sizeof narrow);
-    else
-        __builtin_memcpy((uint64_t *)array + i, &element, sizeof element);
-}
-
 SPF_END_DECLARATIONS
 
 #endif

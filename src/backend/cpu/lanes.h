@@ -6,7 +6,7 @@
 #ifndef SPFI_BACKEND_CPU_LANES_H
 #define SPFI_BACKEND_CPU_LANES_H
 
-#include "core/numeric.h"
+#include "backend/cpu/elements.h"
 
 #include <string.h>
 
@@ -93,7 +93,7 @@ SPFI_KERNEL_INLINE lanes lanes_of(const real e[LANES])
 }
 
 /* Each instruction set supplies:
- *   lanes_gather(x, columns)          x[columns[lane]]
+ *   lanes_gather(x, columns)          x[columns[lane]]; lanes_gather16 takes 16-bit columns
  *   lanes_padded(values, x, columns)  values * x[columns[lane]], and 0 where the column is -1
  *   lanes_sum4(v, sums)               the sum of the lanes of each of four vectors
  *   words_of_halves, words_of_bytes   WORDS unsigned integers, widened

@@ -11,6 +11,12 @@ SPFI_KERNEL_INLINE lanes lanes_gather(const real *x, const int32_t *columns)
     return _mm512_i32gather_pd(_mm256_loadu_si256((const void *)columns), x, sizeof *x);
 }
 
+SPFI_KERNEL_INLINE lanes lanes_gather16(const real *x, const uint16_t *columns)
+{
+    return _mm512_i32gather_pd(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)columns)), x,
+                               sizeof *x);
+}
+
 SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t *columns)
 {
     const __m256i indices = _mm256_loadu_si256((const void *)columns);
@@ -35,6 +41,12 @@ SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
 SPFI_KERNEL_INLINE lanes lanes_gather(const real *x, const int32_t *columns)
 {
     return _mm512_i32gather_ps(_mm512_loadu_si512(columns), x, sizeof *x);
+}
+
+SPFI_KERNEL_INLINE lanes lanes_gather16(const real *x, const uint16_t *columns)
+{
+    return _mm512_i32gather_ps(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)columns)), x,
+                               sizeof *x);
 }
 
 SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t *columns)

@@ -6,12 +6,15 @@
 
 #include "formats/cpu/row_sums.h"
 
-enum { X_AHEAD = 48, CSR_OVERRUN = X_AHEAD + LINE_REALS };
+/* How far ahead x is prefetched, in entries, and the offsets, in rows. */
+enum { X_AHEAD = 48, OFFSETS_AHEAD = 2 * STRETCH_ROWS, CSR_OVERRUN = X_AHEAD + LINE_REALS };
 
 /* The entries from the position `origin` on, numbered from 0. */
 typedef struct {
     int64_t origin;
+    /* One of these is NULL. The kernels are compiled for each, by their argument `narrow`. */
     const int32_t *columns;
+    const uint16_t *narrow_columns;
     const real *values, *x;
     int64_t safe_end; /* entries before this may run on */
     bool scattered;
@@ -21,24 +24,25 @@ typedef struct {
 } csr_entries;
 
 /* Asks for what follows the line of entries at i. */
-SPFI_KERNEL_INLINE void csr_prefetch(csr_entries e, int64_t i)
+SPFI_KERNEL_INLINE void csr_prefetch(csr_entries e, bool narrow, int64_t i)
 {
     prefetch_at((uintptr_t)(e.values + i), STREAM_AHEAD * sizeof *e.values);
     prefetch_at(e.upcoming, i * e.upcoming_stride);
-    if (e.scattered) {
+    if (!narrow && e.scattered) {
         SPFI_UNROLL
         for (int k = 0; k < LINE_REALS; k++)
             __builtin_prefetch(e.x + e.columns[i + X_AHEAD + k]);
     }
 }
 
-SPFI_KERNEL_INLINE lanes csr_products(csr_entries e, int64_t i)
+SPFI_KERNEL_INLINE lanes csr_products(csr_entries e, bool narrow, int64_t i)
 {
-    return lanes_load(e.values + i) * lanes_gather(e.x, e.columns + i);
+    return lanes_load(e.values + i) *
+           (narrow ? lanes_gather16(e.x, e.narrow_columns + i) : lanes_gather(e.x, e.columns + i));
 }
 
 /* The sum of the products at the positions from `first` to `last`. */
-SPFI_KERNEL_INLINE real csr_row_sum(csr_entries e, int64_t first, int64_t last)
+SPFI_KERNEL_INLINE real csr_row_sum(csr_entries e, bool narrow, int64_t first, int64_t last)
 {
     const int64_t end = last - e.origin;
     const int64_t vector_end = spfi_min(end, e.safe_end);
@@ -46,20 +50,20 @@ SPFI_KERNEL_INLINE real csr_row_sum(csr_entries e, int64_t first, int64_t last)
     lanes sums = {0};
     real rest = 0;
     for (; i + LINE_REALS <= vector_end; i += LINE_REALS) {
-        lanes line = csr_products(e, i);
-        csr_prefetch(e, i);
+        lanes line = csr_products(e, narrow, i);
+        csr_prefetch(e, narrow, i);
         SPFI_UNROLL
         for (int k = LANES; k < LINE_REALS; k += LANES)
-            line += csr_products(e, i + k);
+            line += csr_products(e, narrow, i + k);
         sums += line;
     }
     if (end <= e.safe_end) {
-        csr_prefetch(e, i);
+        csr_prefetch(e, narrow, i);
         for (; i < end; i += LANES)
-            sums += lanes_keep_first(csr_products(e, i), (int32_t)(end - i));
+            sums += lanes_keep_first(csr_products(e, narrow, i), (int32_t)(end - i));
     }
     for (; i < end; i++)
-        rest += e.values[i] * e.x[e.columns[i]];
+        rest += e.values[i] * e.x[narrow ? e.narrow_columns[i] : e.columns[i]];
     return lanes_sum(sums) + rest;
 }
 
@@ -72,30 +76,40 @@ typedef struct {
 
 SPFI_KERNEL double csr_view_sum(const csr_view *view, int64_t first, int64_t last)
 {
-    return csr_row_sum(view->entries, first, last);
+    return view->entries.columns == NULL ? csr_row_sum(view->entries, true, first, last)
+                                         : csr_row_sum(view->entries, false, first, last);
+}
+
+SPFI_KERNEL_INLINE void csr_each_row(csr_view v, bool narrow, int64_t row, int64_t end)
+{
+    for (; row < end; row++)
+        put_row(v.out, row,
+                csr_row_sum(v.entries, narrow, spfi_index(v.offsets, row),
+                            spfi_index(v.offsets, row + 1)));
 }
 
 SPFI_KERNEL void csr_rows_singly(const csr_view *view, int64_t row, int64_t end)
 {
-    const csr_view v = *view;
-    for (; row < end; row++)
-        put_row(v.out, row,
-                csr_row_sum(v.entries, spfi_index(v.offsets, row), spfi_index(v.offsets, row + 1)));
+    if (view->entries.columns == NULL)
+        csr_each_row(*view, true, row, end);
+    else
+        csr_each_row(*view, false, row, end);
 }
 
-SPFI_KERNEL_INLINE void csr_fill(csr_entries e, int64_t first, int64_t last, real *products)
+SPFI_KERNEL_INLINE void csr_fill(csr_entries e, bool narrow, int64_t first, int64_t last,
+                                 real *products)
 {
     const int64_t end = last - e.origin;
     if (end > e.safe_end) {
         for (int64_t i = first - e.origin; i < end; i++)
-            *products++ = e.values[i] * e.x[e.columns[i]];
+            *products++ = e.values[i] * e.x[narrow ? e.narrow_columns[i] : e.columns[i]];
         return;
     }
     for (int64_t i = first - e.origin; i < end; i += LINE_REALS, products += LINE_REALS) {
-        csr_prefetch(e, i);
+        csr_prefetch(e, narrow, i);
         SPFI_UNROLL
         for (int k = 0; k < LINE_REALS; k += LANES)
-            lanes_store(products + k, csr_products(e, i + k));
+            lanes_store(products + k, csr_products(e, narrow, i + k));
     }
 }
 
@@ -109,13 +123,17 @@ SPFI_KERNEL void csr_blocks(const csr_view *view, int64_t row, int64_t end, int3
         const int count = (int)spfi_min(BLOCK_ROWS, end - row);
         const int64_t first = spfi_index(v.offsets, row);
         const int64_t last = spfi_index(v.offsets, row + count);
+        prefetch_at((uintptr_t)v.offsets.data, (row + OFFSETS_AHEAD) * spfi_index_size(v.offsets));
         if (last == first && v.out.beta == 1)
             continue;
         if (last - first > (int64_t)count * LONGEST_BUFFERED_MEAN) {
             csr_rows_singly(view, row, row + count);
             continue;
         }
-        csr_fill(v.entries, first, last, products);
+        if (v.entries.columns == NULL)
+            csr_fill(v.entries, true, first, last, products);
+        else
+            csr_fill(v.entries, false, first, last, products);
         sum_block(products, block_starts(v.offsets, row, count, narrowed), count, width, v.out,
                   row);
     }

@@ -5,7 +5,16 @@
 
 #include "formats/cpu/row_sums.h"
 
-enum { ELL_TILE_ROWS = 1024, ELL_STREAMS = 4, ELL_AHEAD_ROWS = 8 * LINE_REALS };
+enum { ELL_TILE_ROWS = 1024, ELL_STREAMS = 5, ELL_AHEAD_ROWS = 8 * LINE_REALS };
+
+SPFI_KERNEL_INLINE bool ell_has_padding(const int32_t *columns)
+{
+    uint64_t signs = 0;
+    SPFI_UNROLL
+    for (int pair = 0; pair < LANES / 2; pair++)
+        signs |= spfi_get_element(columns, sizeof signs, pair);
+    return (signs & UINT64_C(0x8000000080000000)) != 0;
+}
 
 /* Adds `count` slots of a tile, from the one at `first`, to `sums`. The tile's next slots are
  * `next` further on. */
@@ -13,16 +22,23 @@ SPFI_KERNEL_INLINE void ell_add_slots(const spfi_ell *ell, const real *x, int64_
                                       int64_t count, int64_t next, int64_t rows, real *sums)
 {
     const int64_t stride = ell->stride;
+    const int32_t *columns = ell->columns + first;
+    const real *values = (const real *)ell->values + first;
     for (int64_t row = 0; row < rows; row += LANES) {
-        const int32_t *columns = ell->columns + first + row;
-        const real *values = (const real *)ell->values + first + row;
         const int64_t ahead = ELL_AHEAD_ROWS + (row + ELL_AHEAD_ROWS < rows ? 0 : next - rows);
+        const int64_t end = row + count * stride;
         lanes sum = lanes_load(sums + row);
-        for (int64_t slot = 0; slot < count * stride; slot += stride) {
-            prefetch_at((uintptr_t)(columns + slot), ahead * (int64_t)sizeof *columns);
-            prefetch_at((uintptr_t)(values + slot), ahead * (int64_t)sizeof *values);
-            sum += lanes_padded(lanes_load(values + slot), x, columns + slot);
+        for (int64_t slot = row; slot < end && row % LINE_REALS == 0; slot += stride) {
+            prefetch_at((uintptr_t)columns, (slot + ahead) * (int64_t)sizeof *columns);
+            prefetch_at((uintptr_t)values, (slot + ahead) * (int64_t)sizeof *values);
         }
+        /* Padding comes last in a row, so the last slot speaks for them all. */
+        if (ell_has_padding(columns + end - stride))
+            for (int64_t slot = row; slot < end; slot += stride)
+                sum += lanes_padded(lanes_load(values + slot), x, columns + slot);
+        else
+            for (int64_t slot = row; slot < end; slot += stride)
+                sum += lanes_load(values + slot) * lanes_gather(x, columns + slot);
         lanes_store(sums + row, sum);
     }
 }

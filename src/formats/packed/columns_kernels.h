@@ -12,6 +12,7 @@ typedef struct {
     const int32_t *plain;
     int64_t *starts; /* each task's bytes, and later their prefix sums */
     spfi_columns out;
+    int spare_codes; /* zeros after a task's own, for the CPU's vectors to run on into */
 } choose_columns_args;
 
 typedef struct {
@@ -86,7 +87,7 @@ SPFI_INLINE void choose_columns(const choose_columns_args *k, int64_t task)
     }
     if (count > 0) {
         tile.run = (uint8_t)(code_bytes == 2 ? run_length_of(columns, count) : 1);
-        tile.codes = (uint16_t)spfi_round_up(tile.run > 1 ? count / tile.run : begin + count - spfi_task_origin(begin), CODE_ALIGNMENT);
+        tile.codes = (uint16_t)(spfi_round_up(tile.run > 1 ? count / tile.run : begin + count - spfi_task_origin(begin), CODE_ALIGNMENT) + k->spare_codes);
     }
     k->out.tiles[task] = tile;
     k->starts[task] = tile.start + tile.codes * code_bytes;

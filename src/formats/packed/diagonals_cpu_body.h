@@ -39,6 +39,10 @@ SPFI_KERNEL_INLINE void slice_strip(const slice_view *s, int64_t within, output 
                            within * s->slice.count;
     const int64_t next_slice = (int64_t)s->slice.count * SPFI_SLICE_ROWS * SPFI_REAL_BYTES;
     lanes sums[STRIP_VECTORS] = {{0}};
+    SPFI_UNROLL
+    for (int line = 0; line < STRIP_ROWS; line += LINE_REALS)
+        prefetch_at((uintptr_t)out.y,
+                    (s->row + within + 2 * SPFI_SLICE_ROWS + line) * SPFI_REAL_BYTES);
     for (int i = 0; i < s->slice.count; i++) {
         const int64_t d = s->slice.first + i;
         const int64_t slot = d * SPFI_SLICE_ROWS + within;

@@ -14,7 +14,14 @@ enum {
     SHARED_PIECE_ENTRIES = 16,
     CACHE_PIECE_ENTRIES = 2,
     /* Entries for each element of x that repay copying it into a new order. */
-    ENTRIES_PER_HOT_COLUMN = 8
+    ENTRIES_PER_HOT_COLUMN = 8,
+    /* On the CPU the window is the part of a core's L2 cache that x can count on, and the cache its
+     * part of L3. They are fixed, so that the plan and the bits do not vary with the machine. */
+    CPU_WINDOW_BYTES = 256 << 10,
+    CPU_CACHE_BYTES = 8 << 20,
+    CPU_WINDOW_COPIES = 8,
+    /* A CPU's caches serve an x of this many windows nearly as well as one. */
+    CPU_NEAR_WINDOWS = 4
 };
 
 /* How many elements of x each level can keep. A level that is 0 is not used. */
@@ -30,6 +37,8 @@ static capacities capacities_of(const spf_matrix *a)
     const int64_t shared = gpu->shared_bytes - SHARED_BYTES_LEFT_TO_CACHE - SPFI_WINDOW_WARPS * SPFI_STAGED_SUMS * size;
     if (a->ctx->pack_as_if_large)
         return (capacities){256, 8192, 1};
+    if (!spfi_is_gpu(a->ctx))
+        return (capacities){CPU_WINDOW_BYTES / size, CPU_CACHE_BYTES / size, CPU_WINDOW_COPIES};
     /* Each half of the L2 cache keeps its own copy of x, and the matrix passes through it too. */
     return (capacities){spfi_max(shared, 0) / size, gpu->l2_bytes * 3 / 8 / size, gpu->multiprocessors};
 }
@@ -106,6 +115,8 @@ spf_status spfi_locality_plan(spf_matrix *a, const spfi_csr *source, spfi_locali
     bool scattered = false;
     *new_numbers = NULL;
     cut_panels(a, 1, out);
+    if (!spfi_is_gpu(a->ctx) && !a->ctx->pack_as_if_large && a->cols <= CPU_NEAR_WINDOWS * room.window)
+        return SPF_OK;
     if (windows > 1 || overflows_cache)
         SPFI_TRY(is_scattered(a->ctx, source, &scattered));
     if (windows == 1 || (scattered && has_window && windows <= most_panels(a, SHARED_PIECE_ENTRIES) && ENTRIES_PER_WINDOW_ELEMENT * a->cols <= a->nnz)) {

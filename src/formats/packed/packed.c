@@ -41,6 +41,8 @@ spf_status spfi_packed_encoding(const spf_matrix *a, int index, const char **nam
     const spfi_packed *packed = spfi_packed_of(a);
     const spfi_stream *stream = &packed->stream;
     const spfi_locality *locality = &stream->locality;
+    /* A CPU keeps its window on x in a cache. */
+    const bool shares = locality->window > 0 && spfi_is_gpu(a->ctx);
     spfi_column_census census;
     uint32_t intact = 0;
     SPFI_TRY(spfi_columns_census(a->ctx, &stream->schedule, &stream->columns, &census));
@@ -58,8 +60,8 @@ spf_status spfi_packed_encoding(const spf_matrix *a, int index, const char **nam
         {"plain columns", census.of_kind[SPFI_COLUMNS_PLAIN]},
         {"one index per run", census.in_runs},
         {"value dictionary", intact != 0 && stream->dictionary.size > 0 ? stream->nnz : 0},
-        {"cache panels", locality->window == 0 && locality->panels > 1 ? stream->nnz : 0},
-        {"shared-memory panels", locality->window > 0 && locality->order == NULL ? stream->nnz : 0},
+        {"cache panels", !shares && locality->panels > 1 ? stream->nnz : 0},
+        {"shared-memory panels", shares && locality->order == NULL ? stream->nnz : 0},
         {"hot columns", locality->order != NULL ? locality->hot_entries : 0},
     };
     for (size_t i = 0; i < SPFI_COUNT(encodings); i++)

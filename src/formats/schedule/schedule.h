@@ -18,7 +18,7 @@ enum {
     /* The first step starts at the multiple of this at or before the task's first entry. */
     SPFI_STEP_ALIGNMENT = 16,
     /* The work of a task on the CPU, where a task has at most twice as many entries. */
-    SPFI_CPU_TASK_WORK = 1536
+    SPFI_CPU_TASK_WORK = 2048
 };
 
 /* Where a task begins. It ends where the next begins. */
