@@ -51,16 +51,45 @@ static int64_t growing_length(int64_t row)
     return row % 101 == 0 ? 70 : row * row % (1 + row / 50);
 }
 
+/* Dense blocks of this width, up to the last column. Where `cut`, a row ends inside a block and the
+ * next one finishes it. */
+static test_reference blocks_of(int64_t width, bool cut)
+{
+    enum { ROWS = 700, BLOCKS = 5, BLOCK_COLUMNS = 400 };
+    test_triplet *triplets = test_alloc(ROWS * BLOCKS * width, sizeof *triplets);
+    uint64_t seed = 3;
+    int64_t count = 0;
+    for (int64_t row = 0; row < ROWS; row++)
+        for (int64_t block = 0; block < BLOCKS; block++) {
+            const int64_t near =
+                cut ? 2 * (row * BLOCKS + block) : block * 80 + test_random_below(&seed, 40) * 2;
+            const int64_t first =
+                (row == ROWS / 2 && block == BLOCKS - 1 && !cut ? BLOCK_COLUMNS - 1 : near) * width;
+            for (int64_t k = 0; k < width; k++, count++)
+                triplets[count] =
+                    (test_triplet){row + (cut && row % 50 == 0 && block == BLOCKS - 1 && k > 0),
+                                   first + k, (double)(1 + count % 7)};
+        }
+    return test_from_triplets(ROWS, (cut ? 2 * ROWS * BLOCKS : BLOCK_COLUMNS) * width, triplets,
+                              count);
+}
+
 /* Kernels multiply a row's neighbours along with it, and must drop those products. */
 START_TEST(an_infinity_reaches_only_the_rows_that_store_its_column)
 {
     const test_cell cell = isa_cell(_i);
     const test_reference references[] = {test_with_row_lengths(3001, 900, growing_length),
-                                         test_laplacian(37)};
+                                         test_laplacian(37),
+                                         blocks_of(2, false),
+                                         blocks_of(3, false),
+                                         blocks_of(3, true),
+                                         blocks_of(5, true),
+                                         blocks_of(6, false),
+                                         blocks_of(16, false)};
     for (int i = 0; i < TEST_COUNT(references); i++) {
         const test_reference reference = references[i];
         double *x = test_small_integers(reference.cols, 1);
-        for (int64_t column = 0; column < reference.cols; column += 59)
+        for (int64_t column = 0; column < reference.cols; column += 159)
             x[column] = INFINITY;
         const spf_array y = test_filled(cell.ctx, cell.type, reference.rows, NAN);
         EXPECT_OK(spf_spmv(SPF_NO_TRANSPOSE, 1, test_matrix(cell, reference),

@@ -193,6 +193,26 @@ START_TEST(infinity_reaches_only_rows_that_store_its_column)
 }
 END_TEST
 
+/* The other tests run the context's own, which is the widest. */
+static void check_narrower_paths(test_cell cell, const sample *s, test_reference reference,
+                                 spf_matrix *a)
+{
+    const spfi_isa widest = cell.ctx->isa;
+    for (cell.ctx->isa = SPFI_ISA_PORTABLE; cell.ctx->isa < widest; cell.ctx->isa++) {
+        test_label(TEST_LABEL_STEP, "%s", spfi_isa_name(cell.ctx->isa));
+        EXPECT_PRODUCT(SPF_NO_TRANSPOSE, -2, a, 3, reference);
+        check_masking(cell, s, reference, a);
+    }
+}
+
+START_TEST(each_instruction_set_reads_each_encoding)
+{
+    const test_cell cell = test_grid_cell(_i);
+    if (cell.backend == SPF_BACKEND_CPU)
+        for_each_sample(cell, check_narrower_paths);
+}
+END_TEST
+
 START_TEST(the_dictionary_is_keyed_on_bits)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -235,6 +255,7 @@ static Suite *packed_suite(void)
     Suite *suite = suite_create("packed");
     test_add_csr_grid(suite, each_encoding_is_reached_and_exact);
     test_add_csr_grid(suite, infinity_reaches_only_rows_that_store_its_column);
+    test_add_csr_grid(suite, each_instruction_set_reads_each_encoding);
     test_add_csr_grid(suite, the_dictionary_is_keyed_on_bits);
     test_add_csr_grid(suite, one_value_too_many_means_no_dictionary);
     test_add_csr_grid(suite, awkward_shapes_survive_every_plan);
