@@ -5,5 +5,9 @@
 #include "cli.h"
 
 extern const cli_command bench_command;
+extern const cli_command convert_command;
+extern const cli_command generate_command;
+extern const cli_command info_command;
+extern const cli_command spy_command;
 
 #endif

@@ -4,11 +4,23 @@ sparsefmt_SOURCES = \
 	tools/cli.c \
 	tools/cli.h \
 	tools/commands.h \
+	tools/convert.c \
+	tools/describe.c \
+	tools/describe.h \
+	tools/generate.c \
+	tools/info.c \
 	tools/json.c \
 	tools/json.h \
 	tools/load.c \
 	tools/load.h \
 	tools/main.c \
 	tools/progress.c \
-	tools/progress.h
+	tools/progress.h \
+	tools/save.c \
+	tools/save.h \
+	tools/spy/draw.c \
+	tools/spy/picture.h \
+	tools/spy/png.c \
+	tools/spy/spy.c \
+	tools/spy/terminal.c
 sparsefmt_LDADD = libsparsefmt.la $(ZLIB_LIBS) -lm

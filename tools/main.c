@@ -2,11 +2,16 @@
 #include "commands.h"
 #include "progress.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 /* clang-format off */
 static const cli_command *const commands[] = {
+    &info_command,
+    &spy_command,
+    &generate_command,
+    &convert_command,
     &bench_command,
     NULL
 };
@@ -56,6 +61,8 @@ int main(int argc, char **argv)
         print_help(stderr);
         return CLI_EXIT_USAGE;
     }
+    /* A file past `ulimit -f` then fails like one on a full disk, and is cleaned up. */
+    signal(SIGXFSZ, SIG_IGN);
     const char *name = argv[1];
     const bool help = !strcmp(name, "help") || !strcmp(name, "--help") || !strcmp(name, "-h");
     if (help && argc > 2)

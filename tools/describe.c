@@ -1,0 +1,48 @@
+#include "describe.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+number_text describe_count(int64_t count)
+{
+    char digits[24];
+    number_text result = {""};
+    char *to = result.text;
+    const int length = snprintf(digits, sizeof digits, "%" PRId64, count);
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *to++ = ',';
+        *to++ = digits[i];
+    }
+    return result;
+}
+
+number_text describe_bytes(int64_t bytes)
+{
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+    number_text result;
+    double amount = (double)bytes;
+    int unit = 0;
+    for (; amount >= 999.5; unit++)
+        amount /= 1000;
+    snprintf(result.text, sizeof result.text, "%.3g %s", amount, units[unit]);
+    return result;
+}
+
+void describe_shape(const char *name, const spf_matrix *a)
+{
+    printf("%s: %s x %s, %s %s\n", strcmp(name, "-") == 0 ? "standard input" : name,
+           describe_count(spf_matrix_rows(a)).text, describe_count(spf_matrix_cols(a)).text,
+           describe_count(spf_matrix_nnz(a)).text, spf_matrix_nnz(a) == 1 ? "entry" : "entries");
+}
+
+void describe_begin_json(json_writer *json, const char *name, const spf_matrix *a)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "matrix", name);
+    json_integer(json, "rows", spf_matrix_rows(a));
+    json_integer(json, "cols", spf_matrix_cols(a));
+    json_integer(json, "entries", spf_matrix_nnz(a));
+    json_string(json, "type", spf_type_name(spf_matrix_type(a)));
+}

@@ -1,0 +1,25 @@
+/* A matrix's name and shape, as the subcommands report them. */
+#ifndef SPARSEFMT_TOOLS_DESCRIBE_H
+#define SPARSEFMT_TOOLS_DESCRIBE_H
+
+#include "json.h"
+
+#include <sparsefmt.h>
+
+typedef struct {
+    char text[32];
+} number_text;
+
+/* "1,234,567". */
+number_text describe_count(int64_t count);
+
+/* "512 B" or "1.23 GB". */
+number_text describe_bytes(int64_t bytes);
+
+/* Prints "name: 3 x 3, 7 entries" as a line. */
+void describe_shape(const char *name, const spf_matrix *a);
+
+/* Opens the outermost object with `matrix`, `rows`, `cols`, `entries` and `type`. */
+void describe_begin_json(json_writer *json, const char *name, const spf_matrix *a);
+
+#endif

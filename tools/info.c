@@ -1,0 +1,223 @@
+/* sparsefmt info: the row lengths, what each format would cost, and the recommendation. */
+#include "commands.h"
+#include "describe.h"
+#include "load.h"
+#include "progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_ENCODINGS = 32, BAR_WIDTH = 40, TEXT_WIDTH = 78 };
+
+typedef struct {
+    const char *name;
+    const spf_matrix *a;
+    spf_profile profile;
+    /* False if there was no room to build PACKED, whose bytes are then the profile's estimate. */
+    bool packed;
+    struct {
+        const char *name; /* NULL after the last */
+        int64_t entries;
+    } encodings[MOST_ENCODINGS + 1];
+} facts;
+
+static spf_status measure_packed(facts *f, const spf_convert_options *options)
+{
+    spf_matrix *packed = NULL;
+    spf_status status = spf_convert(f->a, SPF_FORMAT_PACKED, options, &packed);
+    if (status != SPF_OK)
+        return status == SPF_ERROR_OUT_OF_MEMORY ? SPF_OK : status;
+    f->packed = true;
+    f->profile.format_bytes[SPF_FORMAT_PACKED] = spf_matrix_bytes(packed);
+    for (int i = 0; i < MOST_ENCODINGS; i++) {
+        status = spf_matrix_encoding(packed, i, &f->encodings[i].name, &f->encodings[i].entries);
+        if (status != SPF_OK || f->encodings[i].name == NULL)
+            break;
+    }
+    spf_matrix_destroy(packed);
+    return status;
+}
+
+static double per_entry(const facts *f, int64_t amount)
+{
+    return spf_matrix_nnz(f->a) > 0 ? (double)amount / (double)spf_matrix_nnz(f->a) : NAN;
+}
+
+static int64_t shortest_in_bin(int bin)
+{
+    return (INT64_C(1) << bin) / 2;
+}
+
+static int64_t longest_in_bin(int bin)
+{
+    return (INT64_C(1) << bin) - 1;
+}
+
+static void print_row_lengths(const spf_profile *p)
+{
+    int64_t fullest = 0;
+    printf("\nRow lengths: %s to %s, mean %.1f, deviation %.1f\n",
+           describe_count(p->min_row_length).text, describe_count(p->max_row_length).text,
+           p->mean_row_length, p->row_length_deviation);
+    for (int bin = 0; bin < SPF_PROFILE_BINS; bin++)
+        fullest = p->histogram[bin] > fullest ? p->histogram[bin] : fullest;
+    printf("  %19s %13s\n", "entries", "rows");
+    for (int bin = 0; bin < SPF_PROFILE_BINS; bin++) {
+        char range[80];
+        if (p->histogram[bin] == 0)
+            continue;
+        snprintf(range, sizeof range, "%s%s%s", describe_count(shortest_in_bin(bin)).text,
+                 bin > 1 ? " - " : "", bin > 1 ? describe_count(longest_in_bin(bin)).text : "");
+        printf("  %19s %13s  ", range, describe_count(p->histogram[bin]).text);
+        for (int64_t drawn = 0; drawn * fullest < p->histogram[bin] * BAR_WIDTH; drawn++)
+            putchar('#');
+        putchar('\n');
+    }
+}
+
+static void print_formats(const facts *f)
+{
+    const spf_profile *p = &f->profile;
+    printf("\n%-9s%10s%14s%22s\n", "Format", "size", "bytes/entry", "padding slots");
+    for (int format = SPF_FORMAT_CSR; format <= SPF_FORMAT_PACKED; format++) {
+        char cost[32] = "-";
+        if (spf_matrix_nnz(f->a) > 0)
+            snprintf(cost, sizeof cost, "%.1f", per_entry(f, p->format_bytes[format]));
+        printf("  %-7s%10s%14s%22s", spf_format_name((spf_format)format),
+               describe_bytes(p->format_bytes[format]).text, cost,
+               describe_count(p->format_padding[format]).text);
+        if (format == SPF_FORMAT_ELL || format == SPF_FORMAT_HYB)
+            printf(
+                "  width %s",
+                describe_count(format == SPF_FORMAT_ELL ? p->max_row_length : p->hyb_width).text);
+        puts(format == SPF_FORMAT_PACKED && !f->packed ? "  estimated" : "");
+    }
+    if (f->encodings[0].name != NULL)
+        puts("\nEncodings in packed, and the share of the entries that each covers:");
+    for (int i = 0; f->encodings[i].name != NULL; i++)
+        printf("  %5.1f%%  %s\n", 100 * per_entry(f, f->encodings[i].entries),
+               f->encodings[i].name);
+}
+
+static void print_indented(const char *text)
+{
+    while (*text != '\0') {
+        size_t length = strcspn(text, " ");
+        for (size_t next = length; next <= TEXT_WIDTH && text[length] != '\0';) {
+            next += 1 + strcspn(text + next + 1, " ");
+            length = next <= TEXT_WIDTH ? next : length;
+        }
+        printf("  %.*s\n", (int)length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
+static void print_text(const facts *f)
+{
+    describe_shape(f->name, f->a);
+    if (spf_matrix_rows(f->a) > 0)
+        print_row_lengths(&f->profile);
+    print_formats(f);
+    printf("\nRecommended for %s on the %s: %s\n", spf_type_name(spf_matrix_type(f->a)),
+           spf_context_device_name(spf_matrix_context(f->a)),
+           spf_format_name(f->profile.recommended));
+    print_indented(f->profile.reason);
+}
+
+static void json_row_lengths(json_writer *json, const spf_profile *p)
+{
+    json_begin_object(json, "row_lengths");
+    json_integer(json, "min", p->min_row_length);
+    json_integer(json, "max", p->max_row_length);
+    json_number(json, "mean", p->mean_row_length);
+    json_number(json, "deviation", p->row_length_deviation);
+    json_integer(json, "empty_rows", p->empty_rows);
+    json_begin_array(json, "histogram");
+    for (int bin = 0; bin < SPF_PROFILE_BINS; bin++) {
+        if (p->histogram[bin] == 0)
+            continue;
+        json_begin_object(json, NULL);
+        json_integer(json, "from", shortest_in_bin(bin));
+        json_integer(json, "to", longest_in_bin(bin));
+        json_integer(json, "rows", p->histogram[bin]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void json_format(json_writer *json, const facts *f, spf_format format)
+{
+    const spf_profile *p = &f->profile;
+    json_begin_object(json, spf_format_name(format));
+    json_integer(json, "bytes", p->format_bytes[format]);
+    json_number(json, "bytes_per_entry", per_entry(f, p->format_bytes[format]));
+    json_integer(json, "padding", p->format_padding[format]);
+    if (format == SPF_FORMAT_ELL || format == SPF_FORMAT_HYB)
+        json_integer(json, "width", format == SPF_FORMAT_ELL ? p->max_row_length : p->hyb_width);
+    if (format == SPF_FORMAT_PACKED) {
+        json_bool(json, "estimated", !f->packed);
+        json_begin_object(json, "encodings");
+        for (int i = 0; f->encodings[i].name != NULL; i++)
+            json_integer(json, f->encodings[i].name, f->encodings[i].entries);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void print_json(const facts *f)
+{
+    const spf_context *ctx = spf_matrix_context(f->a);
+    json_writer json = {0};
+    describe_begin_json(&json, f->name, f->a);
+    json_string(&json, "backend", spf_backend_name(spf_context_backend(ctx)));
+    json_string(&json, "device", spf_context_device_name(ctx));
+    json_row_lengths(&json, &f->profile);
+    json_begin_object(&json, "formats");
+    for (int format = SPF_FORMAT_CSR; format <= SPF_FORMAT_PACKED; format++)
+        json_format(&json, f, (spf_format)format);
+    json_end_object(&json);
+    json_string(&json, "recommended", spf_format_name(f->profile.recommended));
+    json_string(&json, "reason", f->profile.reason);
+    json_end_object(&json);
+}
+
+static int run(cli_session *session)
+{
+    spf_convert_options choice = SPF_CONVERT_OPTIONS_INIT;
+    const cli_option options[] = {{"products", .argument = "N",
+                                   .integer = &choice.expected_products, .least = 1,
+                                   .help = "products that repay a conversion (default: 1000)"},
+                                  {0}};
+    cli_start(session, options);
+
+    spf_matrix *a = NULL;
+    facts f = {.name = session->operands[0], .profile = SPF_PROFILE_INIT};
+    spf_status status = load_matrix(session->ctx, f.name, session->type, &a);
+    f.a = a;
+    progress_announce("Analysing");
+    if (status == SPF_OK)
+        status = spf_matrix_profile(a, &choice, &f.profile);
+    if (status == SPF_OK)
+        status = measure_packed(&f, &choice);
+    progress_end();
+    if (status == SPF_OK)
+        (session->json ? print_json : print_text)(&f);
+    spf_matrix_destroy(a);
+    return cli_report(status);
+}
+
+const cli_command info_command = {
+    .name = "info",
+    .summary = "show a matrix's row lengths, each format's size and the best format",
+    .operands = "MATRIX",
+    .least_operands = 1,
+    .most_operands = 1,
+    .description =
+        "Shows the shape of a file or generated matrix, a histogram of its row lengths,\n"
+        "each format's size and padding, and the format that AUTO would choose, and why.\n",
+    .examples = "  sparsefmt info matrix.mtx.gz\n"
+                "  sparsefmt info mesh3d:scale=0.1 --type f32 --products 20\n"
+                "  tar -xOf set.tar.gz set/set.mtx | sparsefmt info - --json\n",
+    .run = run};
