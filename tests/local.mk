@@ -16,6 +16,7 @@ tests_support_libsupport_la_SOURCES = \
 	tests/support/reference.c tests/support/reference.h \
 	tests/support/runner.c tests/support/runner.h \
 	tests/support/shapes.c tests/support/shapes.h \
+	tests/support/streams.c tests/support/streams.h \
 	tests/support/support.h
 
 tests_test_core_LDADD = $(TEST_LIBS) $(CUSPARSE_LIBS)
@@ -29,4 +30,5 @@ tests_test_core_SOURCES = \
 	tests/core/main.c \
 	tests/core/product.c \
 	tests/core/profile.c \
+	tests/core/real_matrices.c \
 	tests/core/suites.h

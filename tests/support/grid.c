@@ -67,6 +67,24 @@ void test_add_grid(Suite *suite, const TTest *test)
     test_add_loop(suite, test, backend_count() * variant_count() * (int)test_last_format());
 }
 
+static void add_half(Suite *suite, const TTest *test, bool gpu_only)
+{
+    TCase *group = test_add_case(suite, test->name);
+    for (int i = 0; i < backend_count() * (int)test_last_format(); i++)
+        if (!gpu_only || backend_at(i % backend_count()) == SPF_BACKEND_CUDA)
+            tcase_add_loop_test(group, test, i * variant_count(), i * variant_count() + 2);
+}
+
+void test_add_half_grid(Suite *suite, const TTest *test)
+{
+    add_half(suite, test, false);
+}
+
+void test_add_gpu_grid(Suite *suite, const TTest *test)
+{
+    add_half(suite, test, true);
+}
+
 test_cell test_grid_cell(int index)
 {
     const int variant = index % variant_count();

@@ -17,6 +17,10 @@ typedef struct {
 void test_add_grid(Suite *suite, const TTest *test);
 /* The same over the CSR cells alone, for a test that has no format or chooses its own. */
 void test_add_csr_grid(Suite *suite, const TTest *test);
+/* The same with only two pairings of type and width, for a costly test; and that on the GPU alone.
+ */
+void test_add_half_grid(Suite *suite, const TTest *test);
+void test_add_gpu_grid(Suite *suite, const TTest *test);
 test_cell test_grid_cell(int index);
 
 /* Adds a test that runs once on each back end, and starts with test_backend_context(_i). */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     void (*release)(void *);
@@ -126,6 +127,25 @@ void *test_alloc(int64_t count, size_t size)
     return data;
 }
 
+static void remove_file(void *path)
+{
+    remove(path);
+}
+
+const char *test_temporary_file(const char *contents)
+{
+    enum { PATH_BYTES = 4096 };
+    const char *folder = getenv("TMPDIR");
+    char *path = test_alloc(PATH_BYTES, 1);
+    snprintf(path, PATH_BYTES, "%s/sparsefmt-test-XXXXXX", folder != NULL ? folder : "/tmp");
+    const int file = mkstemp(path);
+    EXPECT_MSG(file >= 0, "%s cannot be made", path);
+    test_defer(remove_file, path);
+    const bool written = write(file, contents, strlen(contents)) == (ssize_t)strlen(contents);
+    EXPECT(close(file) == 0 && written);
+    return path;
+}
+
 /* SplitMix64, by Steele, Lea and Flood. */
 uint64_t test_random(uint64_t *state)
 {
@@ -152,12 +172,17 @@ static void clean_up(void)
     memset(labels, 0, sizeof labels);
 }
 
+TCase *test_add_case(Suite *suite, const char *name)
+{
+    TCase *group = tcase_create(name);
+    tcase_add_checked_fixture(group, clean_up, clean_up);
+    suite_add_tcase(suite, group);
+    return group;
+}
+
 void test_add_loop(Suite *suite, const TTest *test, int count)
 {
-    TCase *group = tcase_create(test->name);
-    tcase_add_checked_fixture(group, clean_up, clean_up);
-    tcase_add_loop_test(group, test, 0, count);
-    suite_add_tcase(suite, group);
+    tcase_add_loop_test(test_add_case(suite, test->name), test, 0, count);
 }
 
 void test_add(Suite *suite, const TTest *test)

@@ -16,6 +16,8 @@ int test_main(Suite *(*const suites[])(void), int count);
  * from 0 to count - 1. */
 void test_add(Suite *suite, const TTest *test);
 void test_add_loop(Suite *suite, const TTest *test, int count);
+/* A case that holds no test yet. */
+TCase *test_add_case(Suite *suite, const char *name);
 
 /* Whether a GPU can be used. If not, that is reported once as a skip; under SPF_REQUIRE_GPU=1 the
  * program fails instead. */
@@ -63,6 +65,9 @@ void test_release_to(int mark);
 
 /* Zeroed host memory. */
 void *test_alloc(int64_t count, size_t size) __attribute__((returns_nonnull));
+
+/* The path of a new file with these contents. */
+const char *test_temporary_file(const char *contents);
 
 /* A seeded generator: 64 bits, a number in [0, bound), and a number in (-1, 1). */
 uint64_t test_random(uint64_t *state);

@@ -9,5 +9,6 @@
 #include "reference.h"
 #include "runner.h"
 #include "shapes.h"
+#include "streams.h"
 
 #endif
