@@ -77,5 +77,8 @@ libspfi_la_SOURCES += \
 	src/formats/packed/stream_decode.cuh \
 	src/formats/packed/stream_kernels.cu \
 	src/formats/schedule/schedule_kernels.cu \
-	src/formats/schedule/warp_sums.cuh
+	src/formats/schedule/plain_terms.cuh \
+	src/formats/schedule/row_sums.cuh \
+	src/formats/schedule/task.cuh \
+	src/formats/output.cuh
 endif

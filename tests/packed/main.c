@@ -86,7 +86,22 @@ static int64_t beyond_the_cache(int64_t row, int64_t k)
     return k < (row == 11 ? 4000 : row % 30) ? scatter(row, k, 20000) : -1;
 }
 
+static int64_t pairs(int64_t row, int64_t k)
+{
+    /* One odd row shifts the later pairs against the lanes. */
+    return row == 300 && k == 0 ? -1 : 2 * (k / 2 * 10 + scatter(row, k / 2, 10)) + k % 2;
+}
+
+static int64_t band_with_full_rows(int64_t row, int64_t k)
+{
+    if (row % 20000 == 5)
+        return k;
+    return k < 3 ? row + scatter(row, k, 300) : -1;
+}
+
 static const sample samples[] = {
+    {"one index per run", false, 600, 140, 14, pairs, 0},
+    {"16-bit offsets", true, 40000, 40000, 40000, band_with_full_rows, 0},
     {"diagonals", true, 3000, 2990, 7, stencil, 0},
     {"constant diagonals", true, 3000, 3100, 7, stencil, 1},
     {"diagonals", true, 3000, 3000, 1500, stencil_with_dense_rows, 0},
@@ -110,8 +125,9 @@ static test_reference reference_of(const sample *s)
         test_alloc(s->rows * spfi_min(s->longest, 40) + 40 * s->longest, sizeof *triplets);
     int64_t count = 0;
     for (int64_t row = 0; row < s->rows; row++)
-        for (int64_t k = 0; k < s->longest; k++) {
+        for (int64_t k = 0, misses = 0; k < s->longest && misses < 3; k++) {
             const int64_t column = s->column(row, k);
+            misses = column < 0 ? misses + 1 : 0;
             if (column >= 0 && column < s->cols)
                 triplets[count++] = (test_triplet){row, column, 0};
         }
@@ -213,6 +229,37 @@ START_TEST(each_instruction_set_reads_each_encoding)
 }
 END_TEST
 
+static void check_new_values(test_cell cell, const sample *s, test_reference reference,
+                             spf_matrix *a)
+{
+    if (s->cols > 1000000)
+        return;
+    const double *rows = test_small_integers(reference.rows, 2);
+    const double *columns = test_small_integers(reference.cols, 3);
+    const int64_t bytes = spf_matrix_bytes(a);
+    reference.values = test_small_integers(reference.nnz, 4);
+    EXPECT_OK(spf_matrix_set_values(
+        a, test_upload(cell.ctx, cell.type, reference.values, reference.nnz)));
+    EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, a, 0, reference);
+    EXPECT(entries_under(a, "value dictionary") + entries_under(a, "constant diagonals") == 0);
+    EXPECT(spf_matrix_bytes(a) == bytes);
+
+    EXPECT_OK(spf_matrix_scale_rows(a, test_upload(cell.ctx, cell.type, rows, reference.rows)));
+    EXPECT_OK(
+        spf_matrix_scale_columns(a, test_upload(cell.ctx, cell.type, columns, reference.cols)));
+    for (int64_t row = 0; row < reference.rows; row++)
+        for (int64_t i = reference.offsets[row]; i < reference.offsets[row + 1]; i++)
+            reference.values[i] *= rows[row] * columns[reference.columns[i]];
+    EXPECT_MATRIX(a, reference, 0);
+    EXPECT_PRODUCT(SPF_TRANSPOSE, 1, a, 0, reference);
+}
+
+START_TEST(new_values_fit_in_place_and_end_the_short_forms)
+{
+    for_each_sample(test_grid_cell(_i), check_new_values);
+}
+END_TEST
+
 START_TEST(the_dictionary_is_keyed_on_bits)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -256,6 +303,7 @@ static Suite *packed_suite(void)
     test_add_csr_grid(suite, each_encoding_is_reached_and_exact);
     test_add_csr_grid(suite, infinity_reaches_only_rows_that_store_its_column);
     test_add_csr_grid(suite, each_instruction_set_reads_each_encoding);
+    test_add_csr_grid(suite, new_values_fit_in_place_and_end_the_short_forms);
     test_add_csr_grid(suite, the_dictionary_is_keyed_on_bits);
     test_add_csr_grid(suite, one_value_too_many_means_no_dictionary);
     test_add_csr_grid(suite, awkward_shapes_survive_every_plan);

@@ -49,6 +49,48 @@ __device__ __forceinline__ T load_once(const T *address)
     return __ldcs(address);
 }
 
+__device__ __forceinline__ int lane_number()
+{
+    return threadIdx.x % warp_size;
+}
+
+/* The warp's number in its block. The shuffle tells the compiler that all lanes agree, so that it
+ * keeps what follows from it in uniform registers and expects no divergence. */
+__device__ __forceinline__ int warp_number()
+{
+    return __shfl_sync(all_lanes, int(threadIdx.x / warp_size), 0);
+}
+
+/* Publishes this thread's earlier stores and counts it in. Returns true for the one that comes
+ * after all `others`, which leaves the ticket at 0 and must fence before it reads their stores.
+ * Unlike
+ * __threadfence, this does not empty the multiprocessor's L1 cache. */
+__device__ __forceinline__ bool take_ticket(unsigned *ticket, unsigned others)
+{
+#ifdef __CUDA_ARCH__
+    unsigned before = 0;
+    asm volatile("atom.release.gpu.global.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(ticket), "r"(others)
+                 : "memory");
+    return before == others;
+#else
+    return atomicInc(ticket, others) == others;
+#endif
+}
+
+/* The sum over this lane and those below it. */
+__device__ __forceinline__ int warp_prefix_sum(int value)
+{
+#pragma unroll
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+        const int earlier = __shfl_up_sync(all_lanes, value, distance);
+        if (lane_number() >= distance)
+            value += earlier;
+    }
+    return value;
+}
+
 /* The sum over each aligned group of `lanes` lanes, in every lane of it. */
 template <class T>
 __device__ __forceinline__ T group_sum(T value, int lanes = warp_size)

@@ -11,7 +11,10 @@ namespace spfi
 struct Grid {
     int64_t blocks;
     int threads;
-    size_t shared_bytes = 0;
+    size_t shared_bytes = 0; /* dynamic */
+    /* If not 0, the shared memory that all the blocks on a multiprocessor need. The rest of it is
+     * then L1 cache, where the driver would provide for more blocks than the registers allow. */
+    size_t resident_shared_bytes = 0;
 };
 
 inline cudaStream_t stream_of(const spf_context *ctx)
@@ -27,16 +30,26 @@ spf_status launch(const spf_context *ctx, void (*kernel)(Parameters...), Grid gr
 {
     if (grid.blocks == 0)
         return SPF_OK;
-    cudaLaunchAttribute overlap = {};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchAttribute attributes[2] = {};
+    unsigned count = 0;
+    if (ctx->gpu.overlaps_launches) {
+        attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+    }
+#if CUDART_VERSION >= 12060
+    if (grid.resident_shared_bytes > 0) {
+        attributes[count].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+        attributes[count++].val.sharedMemCarveout = unsigned(
+            spfi_min(100, spfi_ceil_div(100 * grid.resident_shared_bytes, ctx->gpu.shared_bytes)));
+    }
+#endif
     cudaLaunchConfig_t config = {};
     config.gridDim = dim3(unsigned(grid.blocks));
     config.blockDim = dim3(unsigned(grid.threads));
     config.dynamicSmemBytes = grid.shared_bytes;
     config.stream = stream_of(ctx);
-    config.attrs = &overlap;
-    config.numAttrs = ctx->gpu.overlaps_launches ? 1 : 0;
+    config.attrs = attributes;
+    config.numAttrs = count;
     return spfi_cuda_check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 

@@ -5,21 +5,19 @@
  * tail. Otherwise a warp whose matrix has empty rows first scales all of its rows and then adds.
  * It reads four bytes an entry more than CSR. */
 #include "formats/coo/coo.h"
-#include "formats/schedule/warp_sums.cuh"
+#include "formats/schedule/plain_terms.cuh"
+#include "formats/schedule/row_sums.cuh"
 
 namespace
 {
 using namespace spfi;
-
-constexpr int block_warps = 8;
-constexpr int block_threads = block_warps * warp_size;
 
 /* Loads the rows of this lane's entries, and returns a bit for each entry that ends its row. */
 __device__ __forceinline__ unsigned load_rows(const Task &task, int step, const int32_t *rows,
                                               int32_t (&row)[lane_entries + 1])
 {
     const int entry = step + lane_number() * lane_entries;
-    const unsigned held = task.held_from(entry);
+    const unsigned held = bits_below(task.end - entry) & ~bits_below(task.begin - entry);
     const int32_t *mine = rows + task.origin + entry;
     const int4 low = held != 0 ? *reinterpret_cast<const int4 *>(mine) : int4{};
     const int4 high = held != 0 ? *reinterpret_cast<const int4 *>(mine + 4) : int4{};
@@ -33,13 +31,50 @@ __device__ __forceinline__ unsigned load_rows(const Task &task, int step, const 
     return ends & held;
 }
 
+/* Replaces each term that ends a row by that row's sum. */
 template <class T>
-__global__ void __launch_bounds__(block_threads, 768 / block_threads)
+__device__ __forceinline__ void sum_rows(T (&terms)[lane_entries], unsigned ends, T &carry)
+{
+    T open = carry;
+#pragma unroll
+    for (int k = 0; k < lane_entries; k++) {
+        terms[k] += open;
+        open = (ends >> k & 1) != 0 ? T(0) : terms[k];
+    }
+    const T incoming = carry_across_lanes(open, ends != 0, carry);
+#pragma unroll
+    for (int k = 0; k < lane_entries; k++)
+        if ((ends & -ends) == 1U << k)
+            terms[k] += incoming;
+}
+
+/* Writes the sums of the rows that end in this lane, but keeps that of `split_row` in `head`. All
+ * of y is read before any is written, so that the loads overlap. */
+template <class T>
+__device__ __forceinline__ void put_rows(const T (&sums)[lane_entries],
+                                         const int32_t (&row)[lane_entries + 1], unsigned ends,
+                                         int32_t split_row, const Output<T> &output, T &head)
+{
+    T old[lane_entries];
+#pragma unroll
+    for (int k = 0; k < lane_entries; k++)
+        old[k] = output.beta != 0 && (ends >> k & 1) != 0 && row[k] != split_row ? output.y[row[k]]
+                                                                                 : T(0);
+#pragma unroll
+    for (int k = 0; k < lane_entries; k++)
+        if ((ends >> k & 1) != 0 && row[k] == split_row)
+            head = sums[k];
+        else if ((ends >> k & 1) != 0)
+            output.y[row[k]] = output.alpha * sums[k] + output.beta * old[k];
+}
+
+template <class T>
+__global__ void __launch_bounds__(task_block_threads, resident_task_blocks - 1)
     coo_product(const spfi_coo coo, const T *x, const Output<T> output)
 {
-    __shared__ T exchanges[block_warps][exchange_size];
-    const int warp = threadIdx.x / warp_size;
-    const int32_t number = blockIdx.x * block_warps + warp;
+    __shared__ T exchanges[task_block_warps][exchange_size];
+    const int warp = warp_number();
+    const int32_t number = blockIdx.x * task_block_warps + warp;
     admit_successor();
     if (number >= coo.schedule.count)
         return;
@@ -60,30 +95,27 @@ __global__ void __launch_bounds__(block_threads, 768 / block_threads)
 
     T head = 0;
     T carry = 0;
+#pragma unroll 1
     for (int step = 0; step < task.end; step += step_entries) {
+        int32_t column[lane_entries];
         int32_t row[lane_entries + 1];
         T terms[lane_entries];
+        T factor[lane_entries];
+        load_columns(task, step, coo.columns + task.origin, column);
         const unsigned ends = load_rows(task, step, coo.rows, row);
-        load_terms(task, step, coo.columns, static_cast<const T *>(coo.values), x, exchanges[warp],
-                   terms);
+        load_factors(task, step, column, static_cast<const T *>(coo.values) + task.origin, x, terms,
+                     factor);
+        exchange_terms(terms, factor, exchanges[warp]);
         sum_rows(terms, ends, carry);
-        T old[lane_entries];
-#pragma unroll
-        for (int k = 0; k < lane_entries; k++)
-            old[k] = whole_rows.beta != 0 && (ends >> k & 1) != 0 && row[k] != split_row
-                         ? output.y[row[k]]
-                         : T(0);
-#pragma unroll
-        for (int k = 0; k < lane_entries; k++)
-            if ((ends >> k & 1) != 0) {
-                if (row[k] == split_row)
-                    head = terms[k];
-                else
-                    output.y[row[k]] = output.alpha * terms[k] + whole_rows.beta * old[k];
-            }
+        put_rows(terms, row, ends, split_row, whole_rows, head);
     }
-    finish_split_rows(coo.schedule, task, task.starts_in_row ? group_sum(head) : T(0), carry,
-                      output);
+    if (task.starts_in_row)
+        head = group_sum(head);
+    if (lane_number() == 0 && (task.starts_in_row || task.ends_in_row)) {
+        __stcg(head_part<T>(coo.schedule, number), head);
+        __stcg(tail_part<T>(coo.schedule, number), carry);
+    }
+    finish_split_rows(coo.schedule, task, output);
 }
 
 } // namespace
@@ -91,10 +123,10 @@ __global__ void __launch_bounds__(block_threads, 768 / block_threads)
 spf_status spfi_coo_multiply_cuda(const spf_matrix *a, const spfi_coo *coo,
                                   const spfi_product *product)
 {
-    const Grid grid = {spfi_ceil_div(coo->schedule.count, block_warps), block_threads};
     return with_value_type(a->type, [&](auto zero) {
         using T = decltype(zero);
-        return launch(a->ctx, coo_product<T>, grid, *coo, static_cast<const T *>(product->x),
-                      Output<T>::of(product));
+        return launch(a->ctx, coo_product<T>,
+                      task_grid(coo->schedule.count, sizeof(T) * exchange_size), *coo,
+                      static_cast<const T *>(product->x), Output<T>::of(product));
     });
 }

@@ -4,39 +4,45 @@
  * row lengths. It finds the rows' ends in the schedule's bits and never reads the offsets. With
  * scattered columns it is bound by the gathers from x, which only PACKED can bring closer. */
 #include "formats/csr/csr.h"
-#include "formats/schedule/warp_sums.cuh"
+#include "formats/schedule/plain_terms.cuh"
+#include "formats/schedule/row_sums.cuh"
 
 namespace
 {
 using namespace spfi;
 
-constexpr int block_warps = 8;
-constexpr int block_threads = block_warps * warp_size;
-
 template <class T>
-__global__ void __launch_bounds__(block_threads, 1024 / block_threads)
+__global__ void __launch_bounds__(task_block_threads, resident_task_blocks)
     csr_product(const spfi_csr_storage csr, const T *x, const Output<T> output)
 {
-    __shared__ T exchanges[block_warps][exchange_size];
-    const int warp = threadIdx.x / warp_size;
-    const int32_t number = blockIdx.x * block_warps + warp;
+    __shared__ T exchanges[task_block_warps][exchange_size];
+    const int warp = warp_number();
+    const int32_t number = blockIdx.x * task_block_warps + warp;
     admit_successor();
     if (number >= csr.schedule.count)
         return;
     const Task task(csr.schedule, number);
-    await_predecessor();
+    const int32_t *columns = csr.columns + task.origin;
+    const T *values = static_cast<const T *>(csr.values) + task.origin;
+    RowSums<T, step_entries> sums(csr.schedule, task, output, exchanges[warp]);
 
-    RowWriter<T, step_entries> writer = {csr.schedule, task, output, exchanges[warp]};
-    T carry = 0;
+    /* The pattern is loaded a step ahead, so that values and x are fetched side by side. */
+    int32_t column[lane_entries];
+    load_columns(task, 0, columns, column);
+    unsigned next_ends = sums.load_ends(0);
+    await_predecessor();
+#pragma unroll 1
     for (int step = 0; step < task.end; step += step_entries) {
-        const unsigned ends = task.row_ends_from(csr.schedule, step + lane_number() * lane_entries);
+        const unsigned ends = next_ends;
         T terms[lane_entries];
-        load_terms(task, step, csr.columns, static_cast<const T *>(csr.values), x, exchanges[warp],
-                   terms);
-        sum_rows(terms, ends, carry);
-        writer.write(terms, ends);
+        T factor[lane_entries];
+        load_factors(task, step, column, values, x, terms, factor);
+        load_columns(task, step + step_entries, columns, column);
+        next_ends = sums.load_ends(step + step_entries);
+        exchange_terms(terms, factor, exchanges[warp]);
+        sums.add_step(step, ends, terms);
     }
-    writer.finish(carry);
+    sums.finish();
 }
 
 } // namespace
@@ -44,10 +50,10 @@ __global__ void __launch_bounds__(block_threads, 1024 / block_threads)
 spf_status spfi_csr_multiply_cuda(const spf_matrix *a, const spfi_product *product)
 {
     const spfi_csr_storage &csr = *spfi_csr_storage_of(a);
-    const Grid grid = {spfi_ceil_div(csr.schedule.count, block_warps), block_threads};
     return with_value_type(a->type, [&](auto zero) {
         using T = decltype(zero);
-        return launch(a->ctx, csr_product<T>, grid, csr, static_cast<const T *>(product->x),
-                      Output<T>::of(product));
+        return launch(a->ctx, csr_product<T>,
+                      task_grid(csr.schedule.count, sizeof(T) * exchange_size), csr,
+                      static_cast<const T *>(product->x), Output<T>::of(product));
     });
 }

@@ -2,8 +2,9 @@
  *
  * A thread takes a row, a batch of slots at a time, and stops at the first batch that ends in
  * padding. It needs many rows: a few wide ones leave most of the GPU idle. */
+#include "backend/cuda/launch.cuh"
 #include "formats/ell/ell.h"
-#include "formats/schedule/warp_sums.cuh"
+#include "formats/output.cuh"
 
 namespace
 {

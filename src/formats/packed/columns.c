@@ -3,7 +3,8 @@
 #include "backend/primitives.h"
 #include "formats/packed/columns_kernels.h"
 
-spf_status spfi_columns_build(spfi_pool *pool, const spfi_schedule *schedule, const int32_t *plain, int64_t nnz, spfi_columns *out)
+spf_status spfi_columns_build(spfi_pool *pool, const spfi_schedule *schedule, const int32_t *plain,
+                              int64_t nnz, spfi_columns *out)
 {
     spf_context *ctx = pool->ctx;
     const int spare_codes = spfi_is_gpu(ctx) ? 0 : CODE_ALIGNMENT;
@@ -11,15 +12,23 @@ spf_status spfi_columns_build(spfi_pool *pool, const spfi_schedule *schedule, co
     int64_t bytes = 0;
     SPFI_TRY(spfi_alloc(&ctx->temporaries, (int64_t)schedule->count + 1, sizeof *starts, &starts));
     SPFI_TRY(spfi_alloc(pool, schedule->count, sizeof *out->tiles, &out->tiles));
-    SPFI_TRY(spfi_alloc(pool, spfi_ceil_div(nnz, SPFI_STEP_ENTRIES), sizeof *out->task_hints, &out->task_hints));
-    SPFI_TRY(run_choose_columns(ctx, schedule->count, &(choose_columns_args){schedule->tasks, plain, starts, *out, spare_codes}));
+    SPFI_TRY(spfi_alloc(pool, spfi_ceil_div(nnz, SPFI_STEP_ENTRIES), sizeof *out->task_hints,
+                        &out->task_hints));
+    SPFI_TRY(run_choose_columns(
+        ctx, schedule->count,
+        &(choose_columns_args){schedule->tasks, plain, starts, *out, spare_codes}));
     SPFI_TRY(spfi_scan(ctx, (spfi_indices){starts, true}, schedule->count, &bytes));
-    SPFI_TRY(spfi_alloc_zeroed(pool, bytes, 1, &out->bytes));
-    return run_write_columns(ctx, schedule->count, &(write_columns_args){schedule->tasks, plain, starts, *out, spare_codes});
+    /* A product may load a few codes past the last, and ignores them. */
+    SPFI_TRY(spfi_alloc_zeroed(pool, bytes + CODE_ALIGNMENT, 1, &out->bytes));
+    return run_write_columns(
+        ctx, schedule->count,
+        &(write_columns_args){schedule->tasks, plain, starts, *out, spare_codes});
 }
 
-spf_status spfi_columns_census(spf_context *ctx, const spfi_schedule *schedule, const spfi_columns *columns, spfi_column_census *out)
+spf_status spfi_columns_census(spf_context *ctx, const spfi_schedule *schedule,
+                               const spfi_columns *columns, spfi_column_census *out)
 {
-    SPFI_TRY(run_column_census(ctx, schedule->count, &(column_census_args){schedule->tasks, columns->tiles, ctx->result}));
+    SPFI_TRY(run_column_census(
+        ctx, schedule->count, &(column_census_args){schedule->tasks, columns->tiles, ctx->result}));
     return spfi_read_back(ctx, out, ctx->result, sizeof *out);
 }

@@ -6,8 +6,8 @@
  *   OFFSET24  they span less than 2^24: the offsets' low 16 bits, then their high bytes
  *   PLAIN     otherwise: the offsets' low halves, then their high halves
  *
- * With a 16-bit kind, a task made wholly of runs of `run` consecutive columns, as dense blocks give,
- * stores only the first of each run. Otherwise codes are numbered from the task's origin. */
+ * With a 16-bit kind, a task made wholly of runs of `run` consecutive columns, as dense blocks
+ * give, stores only the first of each run. Otherwise codes are numbered from the task's origin. */
 #ifndef SPFI_FORMATS_PACKED_COLUMNS_H
 #define SPFI_FORMATS_PACKED_COLUMNS_H
 
@@ -15,7 +15,13 @@
 
 SPF_BEGIN_DECLARATIONS
 
-typedef enum { SPFI_COLUMNS_OFFSET16, SPFI_COLUMNS_PAGED16, SPFI_COLUMNS_OFFSET24, SPFI_COLUMNS_PLAIN, SPFI_COLUMN_KINDS } spfi_column_kind;
+typedef enum {
+    SPFI_COLUMNS_OFFSET16,
+    SPFI_COLUMNS_PAGED16,
+    SPFI_COLUMNS_OFFSET24,
+    SPFI_COLUMNS_PLAIN,
+    SPFI_COLUMN_KINDS
+} spfi_column_kind;
 
 enum {
     SPFI_PAGE_BITS = 12,
@@ -43,10 +49,12 @@ typedef struct {
     int64_t in_runs;
 } spfi_column_census;
 
-spf_status spfi_columns_build(spfi_pool *pool, const spfi_schedule *schedule, const int32_t *plain, int64_t nnz, spfi_columns *out);
+spf_status spfi_columns_build(spfi_pool *pool, const spfi_schedule *schedule, const int32_t *plain,
+                              int64_t nnz, spfi_columns *out);
 
 /* Counts the entries under each encoding. Waits. */
-spf_status spfi_columns_census(spf_context *ctx, const spfi_schedule *schedule, const spfi_columns *columns, spfi_column_census *out);
+spf_status spfi_columns_census(spf_context *ctx, const spfi_schedule *schedule,
+                               const spfi_columns *columns, spfi_column_census *out);
 
 SPFI_INLINE uint16_t *spfi_low_codes(const spfi_columns *columns, const spfi_column_tile *tile)
 {
@@ -77,14 +85,16 @@ SPFI_INLINE int32_t spfi_column_at(const spfi_columns *columns, const spfi_task 
         task++;
     const spfi_column_tile tile = columns->tiles[task];
     const int64_t begin = tasks[task].position;
-    const int32_t code = tile.run > 1 ? (int32_t)(i - begin) / tile.run : (int32_t)(i - spfi_task_origin(begin));
+    const int32_t code =
+        tile.run > 1 ? (int32_t)(i - begin) / tile.run : (int32_t)(i - spfi_task_origin(begin));
     const int32_t into_run = tile.run > 1 ? (int32_t)(i - begin) - code * tile.run : 0;
     const int32_t low = spfi_low_codes(columns, &tile)[code];
     switch (tile.kind) {
     case SPFI_COLUMNS_OFFSET16:
         return tile.base + low + into_run;
     case SPFI_COLUMNS_PAGED16:
-        return spfi_page_table(columns, &tile)[low >> SPFI_PAGE_BITS] + (low & SPFI_PAGE_MASK) + into_run;
+        return spfi_page_table(columns, &tile)[low >> SPFI_PAGE_BITS] + (low & SPFI_PAGE_MASK) +
+               into_run;
     case SPFI_COLUMNS_OFFSET24:
         return tile.base + low + (spfi_high_bytes(columns, &tile)[code] << 16);
     default:

@@ -5,7 +5,8 @@
 #include "backend/kernel.h"
 #include "formats/packed/columns.h"
 
-enum { CODE_ALIGNMENT = 16, PAGE_TABLE_BYTES = SPFI_PAGES * (int)sizeof(int32_t) };
+/* Each task's codes start on a cache line, and so a page table takes a whole one. */
+enum { CODE_ALIGNMENT = 16, TILE_ALIGNMENT = 128 };
 
 typedef struct {
     const spfi_task *tasks;
@@ -37,7 +38,8 @@ SPFI_INLINE bool fits_pages(const int32_t *columns, int count)
     page_set pages;
     pages.count = 0;
     for (int i = 0; i < count; i++)
-        if ((i == 0 || (columns[i] ^ columns[i - 1]) > SPFI_PAGE_MASK) && page_of(&pages, columns[i]) == SPFI_PAGES)
+        if ((i == 0 || (columns[i] ^ columns[i - 1]) > SPFI_PAGE_MASK) &&
+            page_of(&pages, columns[i]) == SPFI_PAGES)
             return false;
     return true;
 }
@@ -80,17 +82,22 @@ SPFI_INLINE void choose_columns(const choose_columns_args *k, int64_t task)
     int64_t code_bytes = 2;
     if (most - least >= 1 << 16 && fits_pages(columns, count)) {
         tile.kind = SPFI_COLUMNS_PAGED16;
-        tile.start = PAGE_TABLE_BYTES;
+        tile.start = TILE_ALIGNMENT;
     } else if (most - least >= 1 << 16) {
         tile.kind = most - least < 1 << 24 ? SPFI_COLUMNS_OFFSET24 : SPFI_COLUMNS_PLAIN;
         code_bytes = tile.kind == SPFI_COLUMNS_OFFSET24 ? 3 : 4;
     }
     if (count > 0) {
         tile.run = (uint8_t)(code_bytes == 2 ? run_length_of(columns, count) : 1);
-        tile.codes = (uint16_t)(spfi_round_up(tile.run > 1 ? count / tile.run : begin + count - spfi_task_origin(begin), CODE_ALIGNMENT) + k->spare_codes);
+        /* A lane of the product holds the codes of four runs, and would meet five of these. */
+        if (tile.run == 2 && begin % 2 != 0)
+            tile.run = 1;
+        const int64_t used =
+            tile.run > 1 ? count / tile.run : begin + count - spfi_task_origin(begin);
+        tile.codes = (uint16_t)(spfi_round_up(used, CODE_ALIGNMENT) + k->spare_codes);
     }
     k->out.tiles[task] = tile;
-    k->starts[task] = tile.start + tile.codes * code_bytes;
+    k->starts[task] = tile.start + spfi_round_up(tile.codes * code_bytes, TILE_ALIGNMENT);
 }
 SPFI_MAP_KERNEL(choose_columns)
 
@@ -105,14 +112,16 @@ SPFI_INLINE void write_columns(const write_columns_args *k, int64_t task)
     pages.count = 0;
     tile.start += k->starts[task];
     k->out.tiles[task] = tile;
-    for (int64_t step = spfi_ceil_div(begin, SPFI_STEP_ENTRIES); step * SPFI_STEP_ENTRIES < end; step++)
+    for (int64_t step = spfi_ceil_div(begin, SPFI_STEP_ENTRIES); step * SPFI_STEP_ENTRIES < end;
+         step++)
         k->out.task_hints[step] = (int32_t)task;
 
     int64_t code = tile.run > 1 ? 0 : begin - spfi_task_origin(begin);
     for (int64_t i = begin; i < end; i += tile.run, code++) {
         int32_t offset = k->plain[i] - tile.base;
         if (tile.kind == SPFI_COLUMNS_PAGED16)
-            offset = page_of(&pages, k->plain[i]) << SPFI_PAGE_BITS | (k->plain[i] & SPFI_PAGE_MASK);
+            offset =
+                page_of(&pages, k->plain[i]) << SPFI_PAGE_BITS | (k->plain[i] & SPFI_PAGE_MASK);
         else if (tile.kind == SPFI_COLUMNS_OFFSET24)
             spfi_high_bytes(&k->out, &tile)[code] = (uint8_t)(offset >> 16);
         else if (tile.kind == SPFI_COLUMNS_PLAIN)
@@ -132,7 +141,8 @@ typedef struct {
     spfi_column_census *result;
 } column_census_args;
 
-SPFI_INLINE void column_census(const column_census_args *k, int64_t task, spfi_column_census *census)
+SPFI_INLINE void column_census(const column_census_args *k, int64_t task,
+                               spfi_column_census *census)
 {
     const int64_t entries = k->tasks[task + 1].position - k->tasks[task].position;
     census->of_kind[k->tiles[task].kind] += entries;

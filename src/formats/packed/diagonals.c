@@ -10,7 +10,8 @@ enum { FEWEST_SLICES = 4 };
 static bool pays(const spf_matrix *a, int64_t count, int64_t entries)
 {
     const int64_t value_size = (int64_t)spf_type_size(a->type);
-    return 3 * entries >= 2 * a->nnz && count * SPFI_SLICE_ROWS * value_size <= entries * (value_size + 2);
+    return 3 * entries >= 2 * a->nnz &&
+           count * SPFI_SLICE_ROWS * value_size <= entries * (value_size + 2);
 }
 
 static spf_status allocate(spf_matrix *a, int64_t slices, int64_t count, spfi_diagonals *out)
@@ -32,7 +33,8 @@ spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diag
     int64_t entries = 0;
     if (slices < (int64_t)FEWEST_SLICES * ctx->gpu.multiprocessors && !ctx->pack_as_if_large)
         return SPF_OK;
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, slices * SPFI_SLICE_DIAGONALS, sizeof *found.found, &found.found));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, slices * SPFI_SLICE_DIAGONALS, sizeof *found.found,
+                        &found.found));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.counts, &found.counts));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.entries, &found.entries));
     SPFI_TRY(run_find_diagonals(ctx, slices, &found));
@@ -43,15 +45,20 @@ spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diag
 
     out->nnz = entries;
     SPFI_TRY(allocate(a, slices, count, out));
-    SPFI_TRY(run_mark_diagonals(ctx, slices * SPFI_SLICE_WORDS, &(mark_diagonals_args){found, *out}));
-    SPFI_TRY(spfi_diagonals_visit(a, out, &(spfi_visit){.action = SPFI_VISIT_PUT, .type = a->type, .vector = source->values}));
+    SPFI_TRY(
+        run_mark_diagonals(ctx, slices * SPFI_SLICE_WORDS, &(mark_diagonals_args){found, *out}));
+    SPFI_TRY(spfi_diagonals_visit(
+        a, out,
+        &(spfi_visit){.action = SPFI_VISIT_PUT, .type = a->type, .vector = source->values}));
     SPFI_TRY(run_find_constants(ctx, slices, &(find_constants_args){*out, a->type, found.entries}));
     return spfi_scan(ctx, (spfi_indices){found.entries, true}, slices, &out->constant_entries);
 }
 
-spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diagonals, const spfi_visit *visit)
+spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diagonals,
+                                const spfi_visit *visit)
 {
     if (diagonals->nnz == 0)
         return SPF_OK;
-    return run_diagonals_visit(a->ctx, a->rows, &(diagonals_visit_args){*visit, *diagonals, a->offsets});
+    return run_diagonals_visit(a->ctx, a->rows,
+                               &(diagonals_visit_args){*visit, *diagonals, a->offsets});
 }

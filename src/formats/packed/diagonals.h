@@ -1,9 +1,9 @@
 /* Diagonal slices, for stencils and bands: no column is stored, and x is read in order.
  *
- * A slice is 128 rows. It is stored here if its entries lie on at most 32 diagonals and fill half of
- * them, provided that such slices hold most of the matrix with little padding in all. A diagonal of
- * a slice has an offset, a bit for each row that has an entry on it, and 128 values. If those are
- * all equal, the product reads just one. */
+ * A slice is 128 rows. It is stored here if its entries lie on at most 32 diagonals and fill half
+ * of them, provided that such slices hold most of the matrix with little padding in all. A diagonal
+ * of a slice has an offset, a bit for each row that has an entry on it, and 128 values. If those
+ * are all equal and finite, the product reads just one. */
 #ifndef SPFI_FORMATS_PACKED_DIAGONALS_H
 #define SPFI_FORMATS_PACKED_DIAGONALS_H
 
@@ -14,8 +14,8 @@ SPF_BEGIN_DECLARATIONS
 enum { SPFI_SLICE_ROWS = 128, SPFI_SLICE_WORDS = SPFI_SLICE_ROWS / 32, SPFI_SLICE_DIAGONALS = 32 };
 
 typedef struct {
-    int64_t first; /* among all slices' diagonals */
-    int32_t count; /* 0 leaves the slice's rows to the stream */
+    int64_t first;     /* among all slices' diagonals */
+    int32_t count;     /* 0 leaves the slice's rows to the stream */
     uint32_t constant; /* a bit for each diagonal whose values are equal */
 } spfi_slice;
 
@@ -31,7 +31,8 @@ typedef struct {
 
 /* Leaves `out` empty if the encoding does not apply. */
 spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diagonals *out);
-spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diagonals, const spfi_visit *visit);
+spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diagonals,
+                                const spfi_visit *visit);
 
 SPF_END_DECLARATIONS
 

@@ -2,8 +2,9 @@
  *
  * A warp takes a slice and a lane every 32nd row of it, so each load of values or of x is coalesced
  * and no sum crosses lanes. */
+#include "backend/cuda/launch.cuh"
+#include "formats/output.cuh"
 #include "formats/packed/packed.h"
-#include "formats/schedule/warp_sums.cuh"
 
 namespace
 {
@@ -13,67 +14,100 @@ constexpr int block_warps = 4;
 constexpr int block_threads = block_warps * warp_size;
 constexpr int lane_rows = SPFI_SLICE_WORDS;
 
-/* Adds `batch` diagonals from d on to this lane's rows, with all their loads in flight together.
- * `x` points at the lane's first row, and bit 0 of `constant` is diagonal d's. */
-template <int batch, class T>
-__device__ __forceinline__ void add_diagonals(const spfi_diagonals &diagonals, int64_t d, unsigned constant, const T *x, T (&sums)[lane_rows])
-{
-    const int lane = lane_number();
-    T value[batch][lane_rows];
-    T factor[batch][lane_rows];
-    bool present[batch][lane_rows];
-#pragma unroll
-    for (int b = 0; b < batch; b++) {
-        const T *values = static_cast<const T *>(diagonals.values) + (d + b) * SPFI_SLICE_ROWS + lane;
-        const bool is_constant = (constant >> b & 1) != 0;
-        const T common = is_constant ? static_cast<const T *>(diagonals.constants)[d + b] : T(0);
-#pragma unroll
-        for (int r = 0; r < lane_rows; r++)
-            value[b][r] = is_constant ? common : load_once(values + r * warp_size);
-    }
-#pragma unroll
-    for (int b = 0; b < batch; b++) {
-        const uint4 words = reinterpret_cast<const uint4 *>(diagonals.masks)[d + b];
-        const unsigned mask[lane_rows] = {words.x, words.y, words.z, words.w};
-        const T *shifted = x + diagonals.offsets[d + b];
-#pragma unroll
-        for (int r = 0; r < lane_rows; r++) {
-            present[b][r] = (mask[r] >> lane & 1) != 0;
-            factor[b][r] = present[b][r] ? shifted[r * warp_size] : T(0);
+/* A slice's diagonals, staged in shared memory. Those past its count have empty masks, and there
+ * are enough of them to round up to a whole batch. */
+constexpr int largest_batch = 8;
+
+template <class T>
+struct Headers {
+    uint4 masks[SPFI_SLICE_DIAGONALS + largest_batch];
+    int32_t offsets[SPFI_SLICE_DIAGONALS + largest_batch];
+    T constants[SPFI_SLICE_DIAGONALS + largest_batch];
+
+    __device__ __forceinline__ void load(const spfi_diagonals &diagonals, spfi_slice slice)
+    {
+        const int d = lane_number();
+        const bool exists = d < slice.count;
+        masks[d] =
+            exists ? reinterpret_cast<const uint4 *>(diagonals.masks)[slice.first + d] : uint4{};
+        offsets[d] = exists ? diagonals.offsets[slice.first + d] : 0;
+        constants[d] = (slice.constant >> d & 1) != 0
+                           ? static_cast<const T *>(diagonals.constants)[slice.first + d]
+                           : T(0);
+        if (d < largest_batch) {
+            masks[SPFI_SLICE_DIAGONALS + d] = {};
+            offsets[SPFI_SLICE_DIAGONALS + d] = 0;
+            constants[SPFI_SLICE_DIAGONALS + d] = 0;
         }
+        __syncwarp();
     }
+
+    __device__ __forceinline__ bool has(int d, int r) const
+    {
+        const uint4 words = masks[d];
+        return ((r == 0   ? words.x
+                 : r == 1 ? words.y
+                 : r == 2 ? words.z
+                          : words.w) &
+                1U << lane_number()) != 0;
+    }
+};
+
+/* Adds a slice's diagonals to this lane's rows, `batch` at a time, with a batch's loads in flight
+ * together. `x` and `values` point at the lane's first row. A missing entry adds 0 times 0, or
+ * times a constant, which is finite. */
+template <int batch, bool all_constant, class T>
+__device__ __forceinline__ void add_diagonals(const Headers<T> &headers, int count,
+                                              unsigned constant, const T *values, const T *x,
+                                              T (&sums)[lane_rows])
+{
+#pragma unroll 1
+    for (int d = 0; d < count; d += batch, constant >>= batch, values += batch * SPFI_SLICE_ROWS) {
+        T value[batch][lane_rows];
+        T factor[batch][lane_rows];
 #pragma unroll
-    for (int b = 0; b < batch; b++)
+        for (int b = 0; b < batch; b++) {
+            const T *shifted = x + headers.offsets[d + b];
+            const bool stored = !all_constant && d + b < count && (constant >> b & 1) == 0;
 #pragma unroll
-        for (int r = 0; r < lane_rows; r++)
-            if (present[b][r])
+            for (int r = 0; r < lane_rows; r++) {
+                value[b][r] = stored ? load_once(values + b * SPFI_SLICE_ROWS + r * warp_size)
+                                     : headers.constants[d + b];
+                factor[b][r] = headers.has(d + b, r) ? shifted[r * warp_size] : T(0);
+            }
+        }
+#pragma unroll
+        for (int b = 0; b < batch; b++)
+#pragma unroll
+            for (int r = 0; r < lane_rows; r++)
                 sums[r] += value[b][r] * factor[b][r];
+    }
 }
 
 template <class T>
-__global__ void __launch_bounds__(block_threads, 1024 / block_threads) diagonals_product(const spfi_diagonals diagonals, const uint32_t *values_intact, int64_t rows, const T *x, const Output<T> output)
+__global__ void __launch_bounds__(block_threads, 1024 / block_threads)
+    diagonals_product(const spfi_diagonals diagonals, const uint32_t *values_intact, int64_t rows,
+                      const T *x, const Output<T> output)
 {
-    constexpr int batch = 16 / sizeof(T);
-    const int64_t number = int64_t(blockIdx.x) * block_warps + threadIdx.x / warp_size;
+    __shared__ Headers<T> of_warp[block_warps];
+    Headers<T> &headers = of_warp[warp_number()];
+    const int64_t number = int64_t(blockIdx.x) * block_warps + warp_number();
     const int64_t row = number * SPFI_SLICE_ROWS + lane_number();
     admit_successor();
     if (number * SPFI_SLICE_ROWS >= rows)
         return;
     const spfi_slice slice = diagonals.slices[number];
+    headers.load(diagonals, slice);
     await_predecessor();
 
-    const unsigned constant = values_intact != nullptr && *values_intact != 0 ? slice.constant : 0;
+    const unsigned constant = slice.constant != 0 && *values_intact != 0 ? slice.constant : 0;
+    const T *values =
+        static_cast<const T *>(diagonals.values) + slice.first * SPFI_SLICE_ROWS + lane_number();
     T sums[lane_rows] = {};
-    int d = 0;
-#pragma unroll 1
-    for (; d + batch <= slice.count; d += batch)
-        add_diagonals<batch>(diagonals, slice.first + d, constant >> d, x + row, sums);
-    if (batch > 2 && d + 2 <= slice.count) {
-        add_diagonals<2>(diagonals, slice.first + d, constant >> d, x + row, sums);
-        d += 2;
-    }
-    if (d < slice.count)
-        add_diagonals<1>(diagonals, slice.first + d, constant >> d, x + row, sums);
+    if (__popc(constant) == slice.count)
+        add_diagonals<3, true>(headers, slice.count, constant, values, x + row, sums);
+    else
+        add_diagonals<16 / sizeof(T), false>(headers, slice.count, constant, values, x + row, sums);
 #pragma unroll
     for (int r = 0; r < lane_rows; r++)
         if (row + r * warp_size < rows)
@@ -88,6 +122,7 @@ spf_status spfi_diagonals_multiply_cuda(const spf_matrix *a, const spfi_product 
     const Grid grid = {spfi_ceil_div(a->rows, block_warps * SPFI_SLICE_ROWS), block_threads};
     return with_value_type(a->type, [&](auto zero) {
         using T = decltype(zero);
-        return launch(a->ctx, diagonals_product<T>, grid, packed.diagonals, packed.values_intact, a->rows, static_cast<const T *>(product->x), Output<T>::of(product));
+        return launch(a->ctx, diagonals_product<T>, grid, packed.diagonals, packed.values_intact,
+                      a->rows, static_cast<const T *>(product->x), Output<T>::of(product));
     });
 }

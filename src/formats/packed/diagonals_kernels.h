@@ -5,6 +5,8 @@
 #include "backend/kernel.h"
 #include "formats/packed/diagonals.h"
 
+#include <math.h>
+
 typedef struct {
     spfi_csr source;
     int32_t *found; /* [slice][SPFI_SLICE_DIAGONALS] */
@@ -36,7 +38,8 @@ SPFI_INLINE void find_diagonals(const find_diagonals_args *k, int64_t slice)
 {
     const int64_t begin = slice * SPFI_SLICE_ROWS;
     const int64_t end = spfi_min(k->source.rows, begin + SPFI_SLICE_ROWS);
-    const int64_t entries = spfi_index(k->source.offsets, end) - spfi_index(k->source.offsets, begin);
+    const int64_t entries =
+        spfi_index(k->source.offsets, end) - spfi_index(k->source.offsets, begin);
     int32_t list[SPFI_SLICE_DIAGONALS];
     int count = 0;
     for (int64_t row = begin; row < end && count >= 0; row++)
@@ -64,7 +67,8 @@ SPFI_INLINE void mark_diagonals(const mark_diagonals_args *k, int64_t word)
     const spfi_slice header = {first, (int32_t)(k->found.counts[slice + 1] - first), 0};
     const int32_t *list = k->found.found + slice * SPFI_SLICE_DIAGONALS;
     uint32_t masks[SPFI_SLICE_DIAGONALS] = {0};
-    for (int64_t row = word * 32; header.count > 0 && row < spfi_min(a->rows, word * 32 + 32); row++) {
+    for (int64_t row = word * 32; header.count > 0 && row < spfi_min(a->rows, word * 32 + 32);
+         row++) {
         const int64_t end = spfi_index(a->offsets, row + 1);
         for (int64_t i = spfi_index(a->offsets, row), d = 0; i < end; d++)
             if (a->columns[i] - row == list[d]) {
@@ -100,7 +104,8 @@ SPFI_INLINE void diagonals_visit(const diagonals_visit_args *k, int64_t row)
     for (int64_t d = slice.first; d < slice.first + slice.count; d++) {
         const int64_t slot = d * SPFI_SLICE_ROWS + row % SPFI_SLICE_ROWS;
         if (slot_is_used(&k->diagonals, slot))
-            spfi_visit_entry(&k->visit, (int32_t)row, (int32_t)(row + k->diagonals.offsets[d]), position++, k->diagonals.values, slot);
+            spfi_visit_entry(&k->visit, (int32_t)row, (int32_t)(row + k->diagonals.offsets[d]),
+                             position++, k->diagonals.values, slot);
     }
 }
 SPFI_MAP_KERNEL(diagonals_visit)
@@ -111,7 +116,8 @@ typedef struct {
     int64_t *entries;
 } find_constants_args;
 
-/* Records diagonal d's first value. Returns its number of entries if they all equal that, else 0. */
+/* Records diagonal d's first value. Returns its number of entries if they all equal that and are
+ * finite, else 0. */
 SPFI_INLINE int constant_entries_of(const find_constants_args *k, int64_t d)
 {
     const spfi_diagonals *diagonals = &k->diagonals;
@@ -121,6 +127,8 @@ SPFI_INLINE int constant_entries_of(const find_constants_args *k, int64_t d)
         if (!slot_is_used(diagonals, slot))
             continue;
         const uint64_t bits = spfi_value_bits(k->type, diagonals->values, slot);
+        if (!isfinite(spfi_load(k->type, diagonals->values, slot)))
+            return 0;
         if (entries++ == 0) {
             first = bits;
             spfi_move(k->type, diagonals->constants, d, diagonals->values, slot);

@@ -16,7 +16,8 @@ static spf_status collect(spf_context *ctx, collect_values_args args, int64_t co
     return spfi_read_back(ctx, size, &args.set->size, sizeof *size);
 }
 
-spf_status spfi_dictionary_build(spfi_pool *pool, spf_type type, spfi_stream *stream, int64_t spare_bytes)
+spf_status spfi_dictionary_build(spfi_pool *pool, spf_type type, spfi_stream *stream,
+                                 int64_t spare_bytes)
 {
     spf_context *ctx = pool->ctx;
     spfi_dictionary *dictionary = &stream->dictionary;

@@ -1,6 +1,6 @@
 /* A dictionary of the stream's values, keyed on their bits. It applies when there are at most 256
- * different ones, as in a graph or a problem with a few materials. A product then reads one byte for
- * each value, or nothing if they are all the same. */
+ * different ones, as in a graph or a problem with a few materials. A product then reads one byte
+ * for each value, or nothing if they are all the same. */
 #ifndef SPFI_FORMATS_PACKED_DICTIONARY_H
 #define SPFI_FORMATS_PACKED_DICTIONARY_H
 
@@ -19,7 +19,8 @@ typedef struct {
 struct spfi_stream;
 
 /* Leaves the stream's dictionary empty if it does not apply or would take over `spare_bytes`. */
-spf_status spfi_dictionary_build(spfi_pool *pool, spf_type type, struct spfi_stream *stream, int64_t spare_bytes);
+spf_status spfi_dictionary_build(spfi_pool *pool, spf_type type, struct spfi_stream *stream,
+                                 int64_t spare_bytes);
 
 SPF_END_DECLARATIONS
 

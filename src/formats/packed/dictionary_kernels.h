@@ -1,5 +1,5 @@
-/* Collecting the different values in a small hash table, then numbering them in order of their bits,
- * so that the result does not depend on which thread came first. */
+/* Collecting the different values in a small hash table, then numbering them in order of their
+ * bits, so that the result does not depend on which thread came first. */
 #ifndef SPFI_FORMATS_PACKED_DICTIONARY_KERNELS_H
 #define SPFI_FORMATS_PACKED_DICTIONARY_KERNELS_H
 

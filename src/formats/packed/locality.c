@@ -21,7 +21,9 @@ enum {
     CPU_CACHE_BYTES = 8 << 20,
     CPU_WINDOW_COPIES = 8,
     /* A CPU's caches serve an x of this many windows nearly as well as one. */
-    CPU_NEAR_WINDOWS = 4
+    CPU_NEAR_WINDOWS = 4,
+    /* Tasks are reordered only if more than one in this many would move. */
+    TASKS_PER_MOVED_TASK = 50
 };
 
 /* How many elements of x each level can keep. A level that is 0 is not used. */
@@ -34,24 +36,32 @@ static capacities capacities_of(const spf_matrix *a)
 {
     const spfi_gpu *gpu = &a->ctx->gpu;
     const int64_t size = (int64_t)spf_type_size(a->type);
-    const int64_t shared = gpu->shared_bytes - SHARED_BYTES_LEFT_TO_CACHE - SPFI_WINDOW_WARPS * SPFI_STAGED_SUMS * size;
+    const int64_t shared = gpu->shared_bytes - SHARED_BYTES_LEFT_TO_CACHE -
+                           SPFI_WINDOW_WARPS * SPFI_STAGED_SUMS * size;
     if (a->ctx->pack_as_if_large)
         return (capacities){256, 8192, 1};
     if (!spfi_is_gpu(a->ctx))
         return (capacities){CPU_WINDOW_BYTES / size, CPU_CACHE_BYTES / size, CPU_WINDOW_COPIES};
     /* Each half of the L2 cache keeps its own copy of x, and the matrix passes through it too. */
-    return (capacities){spfi_max(shared, 0) / size, gpu->l2_bytes * 3 / 8 / size, gpu->multiprocessors};
+    return (capacities){spfi_min(spfi_max(shared, 0) / size, UINT16_MAX),
+                        gpu->l2_bytes * 3 / 8 / size, gpu->multiprocessors};
 }
 
 /* Whether nearby entries seldom share a cache line of x, judged by samples. */
 static spf_status is_scattered(spf_context *ctx, const spfi_csr *source, bool *answer)
 {
     const int64_t samples = spfi_max(1, spfi_min(SAMPLES, source->nnz / SAMPLE_ENTRIES));
-    sample_lines_args args = {source->columns, source->nnz / samples, spfi_min(source->nnz, SAMPLE_ENTRIES), (int32_t)(CACHE_LINE / spf_type_size(source->type)), NULL, ctx->result};
+    sample_lines_args args = {source->columns,
+                              source->nnz / samples,
+                              spfi_min(source->nnz, SAMPLE_ENTRIES),
+                              (int32_t)(CACHE_LINE / spf_type_size(source->type)),
+                              NULL,
+                              ctx->result};
     int32_t lines = 0;
     if (ctx->pack_as_if_large)
         args.line_elements = 1;
-    SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, samples * SAMPLE_WORDS, sizeof *args.bitmaps, &args.bitmaps));
+    SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, samples * SAMPLE_WORDS, sizeof *args.bitmaps,
+                               &args.bitmaps));
     SPFI_TRY(spfi_fill_bytes(ctx, args.lines, 0, sizeof lines));
     SPFI_TRY(run_sample_lines(ctx, samples * args.length, &args));
     SPFI_TRY(spfi_read_back(ctx, &lines, args.lines, sizeof lines));
@@ -60,7 +70,8 @@ static spf_status is_scattered(spf_context *ctx, const spfi_csr *source, bool *a
 }
 
 /* Renumbers the columns if the window would then serve a quarter of the entries. */
-static spf_status try_hot_columns(spf_matrix *a, const spfi_csr *source, int64_t window, spfi_locality *out, int32_t **new_numbers)
+static spf_status try_hot_columns(spf_matrix *a, const spfi_csr *source, int64_t window,
+                                  spfi_locality *out, int32_t **new_numbers)
 {
     spf_context *ctx = a->ctx;
     int32_t *counts = NULL;
@@ -70,11 +81,13 @@ static spf_status try_hot_columns(spf_matrix *a, const spfi_csr *source, int64_t
     SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, a->cols, sizeof *counts, &counts));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, a->cols, sizeof *ranks, &ranks));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, a->cols, sizeof(int32_t), &order.data));
-    SPFI_TRY(run_count_column_uses(ctx, a->nnz, &(count_column_uses_args){source->columns, counts}));
+    SPFI_TRY(
+        run_count_column_uses(ctx, a->nnz, &(count_column_uses_args){source->columns, counts}));
     SPFI_TRY(run_rank_column(ctx, a->cols, &(rank_column_args){counts, ranks}));
     SPFI_TRY(spfi_sequence(ctx, order, a->cols));
     SPFI_TRY(spfi_sort(ctx, a->cols, COLUMN_RANKS, &ranks, &order));
-    SPFI_TRY(run_tally_hot(ctx, a->cols, &(tally_hot_args){order.data, counts, window, ctx->result}));
+    SPFI_TRY(
+        run_tally_hot(ctx, a->cols, &(tally_hot_args){order.data, counts, window, ctx->result}));
     SPFI_TRY(spfi_read_back(ctx, &tally, ctx->result, sizeof tally));
     if (4 * tally.hot_entries < a->nnz || tally.used_columns * ENTRIES_PER_HOT_COLUMN > a->nnz)
         return SPF_OK;
@@ -85,7 +98,8 @@ static spf_status try_hot_columns(spf_matrix *a, const spfi_csr *source, int64_t
     out->hot_entries = tally.hot_entries;
     SPFI_TRY(spfi_alloc(&a->memory, out->used_columns, spf_type_size(a->type), &out->ordered_x));
     SPFI_TRY(spfi_alloc(&a->memory, out->used_columns, sizeof *out->order, &out->order));
-    return spfi_copy_bytes(ctx, out->order, order.data, out->used_columns * (int64_t)sizeof *out->order);
+    return spfi_copy_bytes(ctx, out->order, order.data,
+                           out->used_columns * (int64_t)sizeof *out->order);
 }
 
 /* The most panels that leave the rows' pieces this long, and that can be numbered in 32 bits. */
@@ -106,20 +120,25 @@ static int64_t affordable_panels(const spf_matrix *a)
     return spfi_csr_bytes(a) / 4 / (2 * spfi_index_size(a->offsets) * a->rows);
 }
 
-spf_status spfi_locality_plan(spf_matrix *a, const spfi_csr *source, spfi_locality *out, int32_t **new_numbers)
+spf_status spfi_locality_plan(spf_matrix *a, const spfi_csr *source, spfi_locality *out,
+                              int32_t **new_numbers)
 {
     const capacities room = capacities_of(a);
-    const bool has_window = room.window > 0 && a->nnz >= ENTRIES_PER_WINDOW_ELEMENT * room.multiprocessors * room.window;
+    const bool has_window = room.window > 0 && a->nnz >= ENTRIES_PER_WINDOW_ELEMENT *
+                                                             room.multiprocessors * room.window;
     const int64_t windows = has_window ? spfi_ceil_div(a->cols, room.window) : 0;
     const bool overflows_cache = room.cache > 0 && a->cols > room.cache;
     bool scattered = false;
     *new_numbers = NULL;
     cut_panels(a, 1, out);
-    if (!spfi_is_gpu(a->ctx) && !a->ctx->pack_as_if_large && a->cols <= CPU_NEAR_WINDOWS * room.window)
+    if (!spfi_is_gpu(a->ctx) && !a->ctx->pack_as_if_large &&
+        a->cols <= CPU_NEAR_WINDOWS * room.window)
         return SPF_OK;
     if (windows > 1 || overflows_cache)
         SPFI_TRY(is_scattered(a->ctx, source, &scattered));
-    if (windows == 1 || (scattered && has_window && windows <= most_panels(a, SHARED_PIECE_ENTRIES) && ENTRIES_PER_WINDOW_ELEMENT * a->cols <= a->nnz)) {
+    if (windows == 1 ||
+        (scattered && has_window && windows <= most_panels(a, SHARED_PIECE_ENTRIES) &&
+         ENTRIES_PER_WINDOW_ELEMENT * a->cols <= a->nnz)) {
         cut_panels(a, windows, out);
         out->window = (int32_t)out->panel_width;
         return SPF_OK;
@@ -133,7 +152,30 @@ spf_status spfi_locality_plan(spf_matrix *a, const spfi_csr *source, spfi_locali
     return SPF_OK;
 }
 
+spf_status spfi_locality_order_tasks(spf_matrix *a, const spfi_schedule *schedule,
+                                     const int32_t *columns, int32_t **order)
+{
+    spf_context *ctx = a->ctx;
+    place_by_column_args args = {schedule->tasks, columns, a->rows, a->cols, NULL, ctx->result};
+    spfi_indices sorted = {NULL, false};
+    int32_t moved = 0;
+    if (!spfi_is_gpu(ctx) || a->cols <= capacities_of(a).cache)
+        return SPF_OK;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, schedule->count, sizeof *args.places, &args.places));
+    SPFI_TRY(spfi_fill_bytes(ctx, args.moved, 0, sizeof moved));
+    SPFI_TRY(run_place_by_column(ctx, schedule->count, &args));
+    SPFI_TRY(spfi_read_back(ctx, &moved, args.moved, sizeof moved));
+    if (moved <= schedule->count / TASKS_PER_MOVED_TASK)
+        return SPF_OK;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, schedule->count, sizeof **order, &sorted.data));
+    SPFI_TRY(spfi_sequence(ctx, sorted, schedule->count));
+    SPFI_TRY(spfi_sort(ctx, schedule->count, a->rows, &args.places, &sorted));
+    SPFI_TRY(spfi_alloc(&a->memory, schedule->count, sizeof **order, order));
+    return spfi_copy_bytes(ctx, *order, sorted.data, schedule->count * (int64_t)sizeof **order);
+}
+
 spf_status spfi_locality_order_x(const spf_matrix *a, const spfi_locality *locality, const void *x)
 {
-    return run_order_x(a->ctx, locality->used_columns, &(order_x_args){a->type, locality->order, x, locality->ordered_x});
+    return run_order_x(a->ctx, locality->used_columns,
+                       &(order_x_args){a->type, locality->order, x, locality->ordered_x});
 }

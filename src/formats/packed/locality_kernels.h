@@ -3,9 +3,14 @@
 #define SPFI_FORMATS_PACKED_LOCALITY_KERNELS_H
 
 #include "backend/kernel.h"
+#include "formats/schedule/schedule.h"
 
 /* A sample is a run of entries. Its cache lines of x are hashed into a bitmap to count them. */
-enum { SAMPLE_ENTRIES = 2048, SAMPLE_BITMAP_BITS = 14, SAMPLE_WORDS = (1 << SAMPLE_BITMAP_BITS) / 32 };
+enum {
+    SAMPLE_ENTRIES = 2048,
+    SAMPLE_BITMAP_BITS = 14,
+    SAMPLE_WORDS = (1 << SAMPLE_BITMAP_BITS) / 32
+};
 
 typedef struct {
     const int32_t *columns;
@@ -18,9 +23,11 @@ typedef struct {
 SPFI_INLINE void sample_lines(const sample_lines_args *k, int64_t i)
 {
     const int64_t sample = i / k->length;
-    const uint32_t line = (uint32_t)(k->columns[sample * k->stride + i % k->length] / k->line_elements);
+    const uint32_t line =
+        (uint32_t)(k->columns[sample * k->stride + i % k->length] / k->line_elements);
     const uint32_t bit = line * 0x9e3779b1U >> (32 - SAMPLE_BITMAP_BITS);
-    if ((spfi_atomic_or(k->bitmaps + sample * SAMPLE_WORDS + bit / 32, 1U << bit % 32) >> bit % 32 & 1) == 0)
+    if ((spfi_atomic_or(k->bitmaps + sample * SAMPLE_WORDS + bit / 32, 1U << bit % 32) >> bit % 32 &
+         1) == 0)
         spfi_atomic_add32(k->lines, 1);
 }
 SPFI_MAP_KERNEL(sample_lines)
@@ -83,6 +90,29 @@ SPFI_INLINE void tally_hot_finish(const tally_hot_args *k, const tally_hot_state
     *k->result = *s;
 }
 SPFI_REDUCE_KERNEL(tally_hot)
+
+/* A row that is split among at least this many tasks counts as very long. */
+enum { LONG_ROW_TASKS = 32 };
+
+typedef struct {
+    const spfi_task *tasks;
+    const int32_t *columns;
+    int64_t rows, cols;
+    int32_t *places;
+    int32_t *moved;
+} place_by_column_args;
+
+/* A task's place is its row or, inside a very long row, the row whose diagonal it starts at. */
+SPFI_INLINE void place_by_column(const place_by_column_args *k, int64_t i)
+{
+    const spfi_task task = k->tasks[i];
+    k->places[i] = (int32_t)spfi_min(task.row, k->rows - 1);
+    if (task.last_part - task.first_part >= LONG_ROW_TASKS && i < task.last_part) {
+        k->places[i] = (int32_t)(k->columns[task.position] * k->rows / k->cols);
+        spfi_atomic_add32(k->moved, 1);
+    }
+}
+SPFI_MAP_KERNEL(place_by_column)
 
 typedef struct {
     spf_type type;

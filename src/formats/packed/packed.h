@@ -28,14 +28,17 @@ static inline spfi_packed *spfi_packed_of(const spf_matrix *a)
 }
 
 /* spf_matrix_encoding for a PACKED matrix, inside a call that waits. */
-spf_status spfi_packed_encoding(const spf_matrix *a, int index, const char **name, int64_t *entries);
+spf_status spfi_packed_encoding(const spf_matrix *a, int index, const char **name,
+                                int64_t *entries);
 
 /* The products of the diagonals, over all rows, and of `count` panels of the stream from `first`
  * on. The stream's rows are numbered on from one panel to the next, from 0 in the first. */
 spf_status spfi_diagonals_multiply_cpu(const spf_matrix *a, const spfi_product *product);
 spf_status spfi_diagonals_multiply_cuda(const spf_matrix *a, const spfi_product *product);
-spf_status spfi_stream_multiply_cpu(const spf_matrix *a, int32_t first, int32_t count, const spfi_product *product);
-spf_status spfi_stream_multiply_cuda(const spf_matrix *a, int32_t first, int32_t count, const spfi_product *product);
+spf_status spfi_stream_multiply_cpu(const spf_matrix *a, int32_t first, int32_t count,
+                                    const spfi_product *product);
+spf_status spfi_stream_multiply_cuda(const spf_matrix *a, int32_t first, int32_t count,
+                                     const spfi_product *product);
 
 SPF_END_DECLARATIONS
 

@@ -63,9 +63,10 @@ static spf_status fill_entries(spf_matrix *a, const spfi_csr *source, const int3
                              &(stream_fill_args){*stream, *source, new_numbers, columns}));
     stream->scattered =
         spfi_cpu_is_scattered(a, columns != NULL ? columns : source->columns, stream->nnz);
-    return spfi_columns_build(&a->memory, &stream->schedule,
-                              columns != NULL ? columns : source->columns, stream->nnz,
-                              &stream->columns);
+    const int32_t *plain = columns != NULL ? columns : source->columns;
+    if (stream->locality.panels == 1 && stream->locality.window == 0)
+        SPFI_TRY(spfi_locality_order_tasks(a, &stream->schedule, plain, &stream->task_order));
+    return spfi_columns_build(&a->memory, &stream->schedule, plain, stream->nnz, &stream->columns);
 }
 
 spf_status spfi_stream_build(spf_matrix *a, const spfi_csr *source, const spfi_diagonals *diagonals,

@@ -19,6 +19,7 @@ typedef struct spfi_stream {
     spfi_schedule schedule;
     /* Each panel's first task and then the count, in the context's memory. */
     int32_t *first_tasks;
+    int32_t *task_order; /* in which to start the tasks, or NULL; see locality.h */
     spfi_columns columns;
     /* Filled up to a whole step; see spfi_stream_slot. */
     void *values;

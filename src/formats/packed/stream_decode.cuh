@@ -3,83 +3,128 @@
 #define SPFI_FORMATS_PACKED_STREAM_DECODE_CUH
 
 #include "formats/packed/stream.h"
-#include "formats/schedule/warp_sums.cuh"
+#include "formats/schedule/task.cuh"
 
 namespace spfi
 {
 
-__device__ __forceinline__ void unpack_halves(uint4 packed, int32_t (&out)[lane_entries])
+__device__ __forceinline__ unsigned half_of(uint4 packed, int k)
 {
-    const unsigned words[] = {packed.x, packed.y, packed.z, packed.w};
-#pragma unroll
-    for (int k = 0; k < lane_entries; k++)
-        out[k] = k % 2 == 0 ? words[k / 2] & 0xffff : words[k / 2] >> 16;
+    const unsigned word = k < 2 ? packed.x : k < 4 ? packed.y : k < 6 ? packed.z : packed.w;
+    return k % 2 == 0 ? word & 0xffff : word >> 16;
 }
 
 __device__ __forceinline__ unsigned byte_of(uint2 packed, int k)
 {
-    return (k < 4 ? packed.x : packed.y) >> (k % 4 * 8) & 0xff;
+    return __byte_perm(k < 4 ? packed.x : packed.y, 0, 0x4440 + k % 4);
 }
 
-/* A task's column codes. The kind is the same in all lanes, so its branches do not diverge. */
-struct ColumnReader {
-    spfi_column_tile tile;
-    const uint16_t *low;
-    int32_t page; /* lane p holds the first column of page p */
+/* A run's column codes as loaded. With runs of columns, each word of `low` is one run's code. */
+struct ColumnCodes {
+    uint4 low;
+    uint2 high;
+};
 
-    __device__ ColumnReader(const spfi_columns &columns, int32_t task) : tile(columns.tiles[task]), low(spfi_low_codes(&columns, &tile))
+/* A task's columns. Their kind is the same in all lanes, so its branches do not diverge. Entries
+ * outside the task get some column between `base` and `last_column`. */
+struct ColumnReader {
+    static constexpr int reciprocal_bits = 18;
+    const uint16_t *low;
+    int32_t base; /* columns are given relative to this */
+    int32_t page; /* lane p holds the first column of page p */
+    int kind, run, count;
+    int reciprocal; /* of the run, in fixed point: exact for a task's few thousand entries */
+
+    __device__ ColumnReader(const spfi_columns &columns, int32_t task)
     {
-        page = tile.kind == SPFI_COLUMNS_PAGED16 ? spfi_page_table(&columns, &tile)[lane_number() % SPFI_PAGES] : 0;
+        const spfi_column_tile tile = columns.tiles[task];
+        const bool paged = tile.kind == SPFI_COLUMNS_PAGED16;
+        low = spfi_low_codes(&columns, &tile);
+        base = paged ? 0 : tile.base;
+        page = paged ? spfi_page_table(&columns, &tile)[lane_number() % SPFI_PAGES] : 0;
+        kind = tile.kind;
+        run = tile.run;
+        count = tile.codes;
+        reciprocal = run > 1 ? (1 << reciprocal_bits) / run + 1 : 0;
     }
 
-    __device__ __forceinline__ int32_t column_of(int32_t code) const
+    /* The run of columns that holds an entry, where from_begin is at least -lane_entries. */
+    __device__ __forceinline__ int run_of(int from_begin) const
     {
-        if (tile.kind != SPFI_COLUMNS_PAGED16)
-            return tile.base + code;
+        return ((from_begin + lane_entries * run) * reciprocal >> reciprocal_bits) - lane_entries;
+    }
+
+    __device__ __forceinline__ ColumnCodes load(const Task &task, int entry) const
+    {
+        ColumnCodes codes = {};
+        if (!task.meets_run(entry))
+            return codes;
+        if (run > 1) {
+            const uint16_t *first = low + run_of(entry - task.begin);
+            codes.low = {first[0], first[1], first[2], first[3]};
+            return codes;
+        }
+        codes.low = load_once(reinterpret_cast<const uint4 *>(low + entry));
+        if (kind == SPFI_COLUMNS_OFFSET24)
+            codes.high = load_once(reinterpret_cast<const uint2 *>(
+                reinterpret_cast<const uint8_t *>(low + count) + entry));
+        return codes;
+    }
+
+    __device__ __forceinline__ void decode(const Task &task, int entry, ColumnCodes codes,
+                                           int32_t last_column,
+                                           unsigned (&column)[lane_entries]) const
+    {
+        if (run > 1) {
+            decode_runs(task.meets_run(entry) ? entry - task.begin : 0, codes.low,
+                        last_column - base, column);
+            return;
+        }
+#pragma unroll
+        for (int k = 0; k < lane_entries; k++)
+            column[k] = half_of(codes.low, k);
+        if (kind == SPFI_COLUMNS_OFFSET16)
+            return;
+        if (kind == SPFI_COLUMNS_OFFSET24) {
+#pragma unroll
+            for (int k = 0; k < lane_entries; k++)
+                column[k] = __byte_perm(column[k], k < 4 ? codes.high.x : codes.high.y,
+                                        0x3410 + k % 4 * 0x100);
+        } else if (kind == SPFI_COLUMNS_PAGED16) {
+#pragma unroll
+            for (int k = 0; k < lane_entries; k++)
+                column[k] = from_page(column[k]);
+        } else if (task.meets_run(entry)) {
+            const uint4 high = load_once(reinterpret_cast<const uint4 *>(low + count + entry));
+#pragma unroll
+            for (int k = 0; k < lane_entries; k++)
+                column[k] += half_of(high, k) << 16;
+        }
+    }
+
+    __device__ __forceinline__ unsigned from_page(unsigned code) const
+    {
         return __shfl_sync(all_lanes, page, code >> SPFI_PAGE_BITS) + (code & SPFI_PAGE_MASK);
     }
 
-    /* The columns of the entries from `entry` on. Those that are not `held` get any number. */
-    __device__ __forceinline__ void read(const Task &task, int entry, unsigned held, int32_t (&column)[lane_entries]) const
+    __device__ __forceinline__ void decode_runs(int from_begin, uint4 first, unsigned limit,
+                                                unsigned (&column)[lane_entries]) const
     {
-        if (tile.run > 1) {
-            read_runs(entry - task.begin, held, column);
-            return;
+        const int length = run;
+        const int into = from_begin - run_of(from_begin) * length;
+        unsigned starts[] = {first.x, first.y, first.z, first.w};
+#pragma unroll
+        for (int r = 0; r < 4; r++)
+            starts[r] = (kind == SPFI_COLUMNS_PAGED16 ? from_page(starts[r]) : starts[r]) + into -
+                        r * length;
+#pragma unroll
+        for (int k = 0; k < lane_entries; k++) {
+            unsigned start = starts[0];
+#pragma unroll
+            for (int r = 1; r < 4 && 2 * r - 1 <= k; r++)
+                start = k >= r * length - into ? starts[r] : start;
+            column[k] = min(start + k, limit);
         }
-        const uint4 codes = held != 0 ? load_once(reinterpret_cast<const uint4 *>(low + entry)) : uint4{};
-        if (tile.kind == SPFI_COLUMNS_OFFSET24) {
-            const uint8_t *bytes = reinterpret_cast<const uint8_t *>(low + tile.codes) + entry;
-            const uint2 high = held != 0 ? load_once(reinterpret_cast<const uint2 *>(bytes)) : uint2{};
-            unpack_halves(codes, column);
-#pragma unroll
-            for (int k = 0; k < lane_entries; k++)
-                column[k] += tile.base + (byte_of(high, k) << 16);
-        } else if (tile.kind == SPFI_COLUMNS_PLAIN) {
-            int32_t high[lane_entries];
-            unpack_halves(held != 0 ? load_once(reinterpret_cast<const uint4 *>(low + tile.codes + entry)) : uint4{}, high);
-            unpack_halves(codes, column);
-#pragma unroll
-            for (int k = 0; k < lane_entries; k++)
-                column[k] += tile.base + (high[k] << 16);
-        } else {
-            unpack_halves(codes, column);
-#pragma unroll
-            for (int k = 0; k < lane_entries; k++)
-                column[k] = column_of(column[k]);
-        }
-    }
-
-    __device__ __forceinline__ void read_runs(int from_begin, unsigned held, int32_t (&column)[lane_entries]) const
-    {
-        /* Multiplying by this and shifting divides exactly, for a task's few thousand entries. */
-        constexpr int shift = 18;
-        const int reciprocal = (1 << shift) / tile.run + 1;
-#pragma unroll
-        for (int k = 0; k < lane_entries; k++)
-            column[k] = (held >> k & 1) != 0 ? low[(from_begin + k) * reciprocal >> shift] : 0;
-#pragma unroll
-        for (int k = 0; k < lane_entries; k++)
-            column[k] = column_of(column[k]) + from_begin + k - ((from_begin + k) * reciprocal >> shift) * tile.run;
     }
 };
 
@@ -95,23 +140,56 @@ __device__ __forceinline__ void load_vector(const float *from, float *to)
     to[0] = vector.x, to[1] = vector.y, to[2] = vector.z, to[3] = vector.w;
 }
 
-/* The values of the run that starts at the stream's entry i; see spfi_stream_slot. */
+/* A lane's values in each step, from the full array; see spfi_stream_slot. */
 template <class T>
-__device__ __forceinline__ void read_values(const spfi_stream &stream, int64_t i, T (&value)[lane_entries])
-{
-    constexpr int per_vector = 16 / sizeof(T);
-    const int within = int(i) & (step_entries - 1);
-    const T *first = static_cast<const T *>(stream.values) + (i - within) + within / lane_entries * per_vector;
-#pragma unroll
-    for (int k = 0; k < lane_entries; k += per_vector)
-        load_vector(first + k * warp_size, value + k);
-}
+struct StoredValues {
+    static constexpr int per_vector = 16 / sizeof(T);
+    const T *first;
 
-/* The dictionary's codes for that run. */
-__device__ __forceinline__ uint2 read_value_codes(const spfi_dictionary &dictionary, int64_t i)
-{
-    return dictionary.codes != nullptr ? load_once(reinterpret_cast<const uint2 *>(dictionary.codes + i)) : uint2{};
-}
+    __device__ StoredValues(const spfi_stream &stream, int64_t i)
+    {
+        const int within = int(i) & (step_entries - 1);
+        first = static_cast<const T *>(stream.values) + (i - within) +
+                within / lane_entries * per_vector;
+    }
+
+    __device__ __forceinline__ void load(int step, T (&value)[lane_entries])
+    {
+#pragma unroll
+        for (int k = 0; k < lane_entries; k += per_vector)
+            load_vector(first + step + k * warp_size, value + k);
+    }
+
+    __device__ __forceinline__ void complete(T (&)[lane_entries]) const
+    {
+    }
+};
+
+/* The same from the dictionary. The look-ups come after the gathers from x have started. */
+template <class T>
+struct CodedValues {
+    const spfi_dictionary &dictionary;
+    int64_t first;
+    uint2 codes = {};
+
+    __device__ CodedValues(const spfi_stream &stream, int64_t i)
+        : dictionary(stream.dictionary), first(i)
+    {
+    }
+
+    __device__ __forceinline__ void load(int step, T (&)[lane_entries])
+    {
+        if (dictionary.codes != nullptr)
+            codes = load_once(reinterpret_cast<const uint2 *>(dictionary.codes + first + step));
+    }
+
+    __device__ __forceinline__ void complete(T (&value)[lane_entries]) const
+    {
+#pragma unroll
+        for (int k = 0; k < lane_entries; k++)
+            value[k] = static_cast<const T *>(dictionary.table)[byte_of(codes, k)];
+    }
+};
 
 } // namespace spfi
 

@@ -20,7 +20,8 @@ SPFI_INLINE void measure_piece(const measure_piece_args *k, int64_t piece)
     int64_t end = spfi_index(k->source.offsets, row + 1);
     if (k->stream.locality.panels > 1) {
         begin = spfi_lower_bound(spfi_narrow_indices(k->source.columns), begin, end, panel * width);
-        end = spfi_lower_bound(spfi_narrow_indices(k->source.columns), begin, end, (panel + 1) * width);
+        end = spfi_lower_bound(spfi_narrow_indices(k->source.columns), begin, end,
+                               (panel + 1) * width);
         spfi_set_index(k->stream.positions, piece, begin);
     }
     const bool sliced = k->slices != NULL && k->slices[row / SPFI_SLICE_ROWS].count > 0;
@@ -50,7 +51,8 @@ SPFI_INLINE void stream_fill(const stream_fill_args *k, int32_t piece, int64_t i
         const int32_t column = k->source.columns[position];
         k->columns[i] = k->new_numbers != NULL ? k->new_numbers[column] : column;
     }
-    spfi_move(k->source.type, k->stream.values, spfi_stream_slot(&k->stream, i), k->source.values, position);
+    spfi_move(k->source.type, k->stream.values, spfi_stream_slot(&k->stream, i), k->source.values,
+              position);
 }
 SPFI_ENTRY_KERNEL(stream_fill)
 
@@ -69,7 +71,9 @@ SPFI_INLINE void stream_visit(const stream_visit_args *k, int32_t piece, int64_t
         if (stream->locality.order != NULL)
             column = stream->locality.order[column];
     }
-    spfi_visit_entry(&k->visit, stream->locality.panels > 1 ? piece % k->rows : piece, column, stream_position(stream, piece, i), stream->values, spfi_stream_slot(stream, i));
+    spfi_visit_entry(&k->visit, stream->locality.panels > 1 ? piece % k->rows : piece, column,
+                     stream_position(stream, piece, i), stream->values,
+                     spfi_stream_slot(stream, i));
 }
 SPFI_ENTRY_KERNEL(stream_visit)
 
@@ -96,11 +100,15 @@ SPFI_INLINE void add_pieces(const add_pieces_args *k, int64_t row)
     for (int64_t first = 0; first < k->panels; first += BATCH) {
         double terms[BATCH];
         for (int i = 0; i < BATCH; i++)
-            terms[i] = first + i < k->panels ? spfi_load(k->type, k->piece_sums, (first + i) * k->rows + row) : 0;
+            terms[i] = first + i < k->panels
+                           ? spfi_load(k->type, k->piece_sums, (first + i) * k->rows + row)
+                           : 0;
         for (int i = 0; i < BATCH; i++)
             sum += terms[i];
     }
-    spfi_store(k->type, p->y, row, p->beta == 0 ? p->alpha * sum : p->alpha * sum + p->beta * spfi_load(k->type, p->y, row));
+    spfi_store(k->type, p->y, row,
+               p->beta == 0 ? p->alpha * sum
+                            : p->alpha * sum + p->beta * spfi_load(k->type, p->y, row));
 }
 SPFI_MAP_KERNEL(add_pieces)
 

@@ -3,11 +3,11 @@
 #include "formats/schedule/schedule_kernels.h"
 
 enum {
-    RESIDENT_WARPS = 32, /* on one multiprocessor */
+
     MOST_STEPS = 4,
     /* A task is planned this much short of whole steps, which leaves room to align its start and to
      * move its ends to those of rows. */
-    TASK_SLACK = 40,
+    TASK_SLACK = SPFI_STEP_ALIGNMENT + 16,
     /* Adding up a split row costs about as much as two steps. */
     ALWAYS_WHOLE_ROW = 2 * SPFI_STEP_ENTRIES
 };
@@ -18,7 +18,7 @@ static int64_t work_per_task(const spf_context *ctx, int64_t work)
 {
     if (!spfi_is_gpu(ctx))
         return SPFI_CPU_TASK_WORK;
-    const int64_t warps = spfi_max(1, (int64_t)ctx->gpu.multiprocessors * RESIDENT_WARPS);
+    const int64_t warps = spfi_max(1, (int64_t)ctx->gpu.multiprocessors * SPFI_RESIDENT_WARPS);
     const int64_t steps = spfi_ceil_div(spfi_ceil_div(work, warps) + TASK_SLACK, SPFI_STEP_ENTRIES);
     return spfi_min(steps, MOST_STEPS) * SPFI_STEP_ENTRIES - TASK_SLACK;
 }

@@ -16,7 +16,9 @@ enum {
     SPFI_LANE_ENTRIES = 8,
     SPFI_STEP_ENTRIES = 32 * SPFI_LANE_ENTRIES,
     /* The first step starts at the multiple of this at or before the task's first entry. */
-    SPFI_STEP_ALIGNMENT = 16,
+    SPFI_STEP_ALIGNMENT = 32,
+    /* The warps that a multiprocessor runs at once. */
+    SPFI_RESIDENT_WARPS = 32,
     /* The work of a task on the CPU, where a task has at most twice as many entries. */
     SPFI_CPU_TASK_WORK = 2048
 };

@@ -1,0 +1,35 @@
+/* The last step of every product on the GPU. */
+#ifndef SPFI_FORMATS_OUTPUT_CUH
+#define SPFI_FORMATS_OUTPUT_CUH
+
+#include "formats/matrix.h"
+
+namespace spfi
+{
+
+/* y[row] = alpha sum + beta y[row]. */
+template <class T>
+struct Output {
+    T alpha, beta;
+    T *y;
+
+    static Output of(const spfi_product *product)
+    {
+        return {T(product->alpha), T(product->beta), static_cast<T *>(product->y)};
+    }
+
+    __device__ void put(int64_t row, T sum) const
+    {
+        y[row] = beta == 0 ? alpha * sum : alpha * sum + beta * y[row];
+    }
+
+    __device__ void put_empty(int64_t row) const
+    {
+        if (beta != 1)
+            y[row] = beta == 0 ? T(0) : beta * y[row];
+    }
+};
+
+} // namespace spfi
+
+#endif
