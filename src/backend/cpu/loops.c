@@ -74,7 +74,8 @@ spf_status spfi_cpu_entries(const spf_context *ctx, spfi_indices offsets, int64_
                             int64_t entries, spfi_entry_range *range, const void *args)
 {
     loop l = {.n = entries, .args = args, .range.entries = range, .offsets = offsets, .rows = rows};
-    spfi_cpu_parallel(spfi_cpu_parts(ctx, entries), entries_part, &l);
+    if (entries > 0)
+        spfi_cpu_parallel(spfi_cpu_parts(ctx, entries), entries_part, &l);
     return SPF_OK;
 }
 
