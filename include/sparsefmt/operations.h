@@ -17,13 +17,13 @@ SPF_BEGIN_DECLARATIONS
  * of the sum of squares (SPF_NORM_FROBENIUS) of the magnitudes. It is computed in double, squares
  * neither overflow nor vanish, and NaN propagates. The 1-norm prepares the transposed copy.
  *
- * Launches if `result` is in the memory of the context's GPU, unless it has to build that copy or
- * to unpack a PACKED matrix; otherwise waits. */
+ * Launches if `result` is in the memory of the context's GPU, with the exceptions of the row and
+ * column norms below; otherwise waits. */
 SPF_API spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *result);
 
 /* v[i] = the absolute sum (SPF_NORM_ONE), the largest magnitude (SPF_NORM_INF) or the 2-norm
  * (SPF_NORM_FROBENIUS) of row or column i. Column norms prepare the transposed copy. Each launches,
- * unless it has to build that copy or to unpack a PACKED matrix. */
+ * unless it has to build that copy, or the matrix or copy is PACKED with several panels. */
 SPF_API spf_status spf_matrix_row_norms(const spf_matrix *a, spf_norm norm, spf_array v);
 SPF_API spf_status spf_matrix_column_norms(const spf_matrix *a, spf_norm norm, spf_array v);
 

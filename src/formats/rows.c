@@ -24,7 +24,7 @@ static void set_tails(spfi_rows *rows, int64_t entries, spfi_indices offsets,
     rows->tail_values = values;
 }
 
-spf_status spfi_rows_of(const spf_matrix *a, bool with_columns, spfi_rows *out)
+spf_status spfi_rows_of(const spf_matrix *a, spfi_rows *out)
 {
     spfi_csr csr = {0};
     *out = (spfi_rows){.offsets = a->offsets};
@@ -38,13 +38,7 @@ spf_status spfi_rows_of(const spf_matrix *a, bool with_columns, spfi_rows *out)
         set_tails(out, coo->nnz, coo->offsets, coo->columns, coo->values);
         return SPF_OK;
     }
-    if (with_columns || spfi_has_rows(a)) {
-        SPFI_TRY(spfi_csr_of(a, &csr));
-    } else {
-        SPFI_TRY(spfi_alloc(&a->ctx->temporaries, a->nnz, spf_type_size(a->type), &csr.values));
-        SPFI_TRY(
-            spfi_matrix_visit(a, (spfi_visit){.action = SPFI_VISIT_GET, .vector = csr.values}));
-    }
+    SPFI_TRY(spfi_csr_of(a, &csr));
     set_tails(out, a->nnz, a->offsets, csr.columns, csr.values);
     return SPF_OK;
 }

@@ -71,9 +71,8 @@ SPFI_INLINE spfi_entry spfi_find_entry(const spfi_rows *rows, int64_t row, int32
 /* Whether the matrix's own storage can be described so. */
 bool spfi_has_rows(const spf_matrix *a);
 
-/* That description, or else one of temporaries, which needs a call that waits. Without
- * `with_columns`, only the values may be read. */
-spf_status spfi_rows_of(const spf_matrix *a, bool with_columns, spfi_rows *out);
+/* That description, or else one of temporaries, which needs a call that waits. */
+spf_status spfi_rows_of(const spf_matrix *a, spfi_rows *out);
 
 SPF_END_DECLARATIONS
 

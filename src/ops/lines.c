@@ -16,7 +16,7 @@ static spf_status read_line(const spf_matrix *a, spfi_line line, spf_array to)
 {
     look_up_line_args args = {.line = line, .to = to};
     if (spfi_has_rows(a)) {
-        SPFI_TRY(spfi_rows_of(a, true, &args.rows));
+        SPFI_TRY(spfi_rows_of(a, &args.rows));
         return run_look_up_line(a->ctx, to.size, &args);
     }
     SPFI_TRY(spfi_fill_bytes(a->ctx, to.data, 0, spfi_array_bytes(to)));

@@ -1,9 +1,46 @@
 /* Every norm comes from the norms of the rows, of A or of its transposed copy. */
+#include "formats/packed/packed.h"
 #include "ops/calls.h"
 #include "ops/row_norms.h"
 #include "ops/transpose.h"
 
 #include <sparsefmt/operations.h>
+
+static spf_status run(const spf_context *ctx, const spfi_row_norms *job)
+{
+    return SPFI_DISPATCH(ctx, spfi_row_norms_cuda(ctx, job), spfi_row_norms_cpu(ctx, job));
+}
+
+/* Makes each piece of a PACKED matrix, the part of a row in one panel, a row of the job. */
+static void describe_pieces(const spf_matrix *a, spfi_row_norms *job)
+{
+    const spfi_packed *packed = spfi_packed_of(a);
+    job->diagonals = packed->diagonals;
+    job->stream = packed->stream;
+    job->count *= spfi_max(packed->stream.locality.panels, 1);
+    job->rows = (spfi_rows){.width = spfi_ceil_div(packed->diagonals.nnz, spfi_max(a->rows, 1)),
+                            .head_values = packed->diagonals.values,
+                            .tail_entries = packed->stream.nnz,
+                            .tail_offsets = packed->stream.offsets,
+                            .tail_values = packed->stream.values};
+}
+
+/* A row's norm is the norm of its pieces' norms, which lie like the slots of ELL. */
+static spf_status run_by_pieces(const spf_matrix *a, spfi_row_norms pieces)
+{
+    spfi_row_norms rows = {.rows = {.width = pieces.count / a->rows, .stride = a->rows},
+                           .count = a->rows,
+                           .type = SPF_F64,
+                           .norm = pieces.norm,
+                           .of_rows = pieces.of_rows,
+                           .overall = pieces.overall};
+    pieces.overall = NULL;
+    pieces.of_rows = (spf_array){NULL, pieces.count, SPF_F64};
+    SPFI_TRY(spfi_alloc(&a->ctx->temporaries, pieces.count, sizeof(double), &pieces.of_rows.data));
+    SPFI_TRY(run(a->ctx, &pieces));
+    rows.rows.head_values = pieces.of_rows.data;
+    return run(a->ctx, &rows);
+}
 
 static spf_status row_norms(const spf_matrix *a, bool by_columns, spfi_row_norms job)
 {
@@ -14,12 +51,14 @@ static spf_status row_norms(const spf_matrix *a, bool by_columns, spfi_row_norms
     }
     job.count = a->rows;
     job.type = a->type;
-    SPFI_TRY(spfi_enter(a->ctx, spfi_has_rows(a) ? SPFI_LAUNCHES : SPFI_WAITS, &call));
-    spf_status status = spfi_rows_of(a, false, &job.rows);
-    if (status == SPF_OK)
-        status = SPFI_DISPATCH(a->ctx, spfi_row_norms_cuda(a->ctx, &job),
-                               spfi_row_norms_cpu(a->ctx, &job));
-    return spfi_leave(&call, status);
+    if (spfi_has_rows(a))
+        SPFI_TRY(spfi_rows_of(a, &job.rows));
+    else
+        describe_pieces(a, &job);
+    const bool needs_rows = job.norm != SPF_NORM_FROBENIUS || job.of_rows.data != NULL;
+    const bool joins = needs_rows && job.count > a->rows;
+    SPFI_TRY(spfi_enter(a->ctx, joins ? SPFI_WAITS : SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, joins ? run_by_pieces(a, job) : run(a->ctx, &job));
 }
 
 spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *result)
@@ -39,7 +78,7 @@ static spf_status norms_along(const spf_matrix *a, bool by_columns, spf_norm nor
     SPFI_REQUIRE(a);
     SPFI_TRY(spfi_check_norm(norm));
     SPFI_TRY(spfi_check_vector(a->ctx, "v", v, a->type, by_columns ? a->cols : a->rows));
-    return row_norms(a, by_columns, (spfi_row_norms){.norm = norm, .of_rows = v.data});
+    return row_norms(a, by_columns, (spfi_row_norms){.norm = norm, .of_rows = v});
 }
 
 spf_status spf_matrix_row_norms(const spf_matrix *a, spf_norm norm, spf_array v)

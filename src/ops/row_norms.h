@@ -2,21 +2,50 @@
 #ifndef SPFI_OPS_ROW_NORMS_H
 #define SPFI_OPS_ROW_NORMS_H
 
-#include "backend/context.h"
 #include "backend/squares.h"
-#include "formats/rows.h"
+#include "formats/packed/stream.h"
 
 SPF_BEGIN_DECLARATIONS
 
 typedef struct {
+    /* Columns are not read. Without `offsets`, every head is `width` long. */
     spfi_rows rows;
     int64_t count; /* of rows */
     spf_type type;
+    /* For PACKED, each where it has entries: the heads are its diagonal slices, with `width` their
+     * mean length, and the tails lie in its stream's order. */
+    spfi_diagonals diagonals;
+    spfi_stream stream;
     spf_norm norm; /* of each row, as a vector */
     /* Either may be NULL. `overall` gets the 2-norm of the rows' 2-norms, or else their largest. */
-    void *of_rows;
+    spf_array of_rows;
     double *overall;
 } spfi_row_norms;
+
+/* The slots of a row's head. Any that hold no entry hold 0. */
+typedef struct {
+    int64_t first, stride;
+    int32_t length;
+} spfi_head;
+
+SPFI_INLINE spfi_head spfi_head_of(const spfi_row_norms *job, int64_t row)
+{
+    spfi_head head = {row, job->rows.stride, (int32_t)job->rows.width};
+    if (job->diagonals.nnz > 0) {
+        const spfi_slice slice = job->diagonals.slices[row / SPFI_SLICE_ROWS];
+        head.first = slice.first * SPFI_SLICE_ROWS + row % SPFI_SLICE_ROWS;
+        head.stride = SPFI_SLICE_ROWS;
+        head.length = slice.count;
+    } else if (job->rows.offsets.data != NULL) {
+        head.length = (int32_t)spfi_head_length(&job->rows, row);
+    }
+    return head;
+}
+
+SPFI_INLINE int64_t spfi_tail_slot(const spfi_row_norms *job, int64_t entry)
+{
+    return job->stream.nnz > 0 ? spfi_stream_slot(&job->stream, entry) : entry;
+}
 
 /* A norm in the making starts as zero bytes. Other norms than the 2-norm use only `medium`. */
 typedef spfi_squares spfi_partial_norm;
@@ -56,8 +85,8 @@ SPFI_INLINE void spfi_overall_merge(spf_norm norm, spfi_partial_norm *overall,
 SPFI_INLINE void spfi_finish_row(const spfi_row_norms *job, spf_norm norm, int64_t row,
                                  const spfi_partial_norm *partial, spfi_partial_norm *overall)
 {
-    if (job->of_rows != NULL)
-        spfi_store(job->type, job->of_rows, row, spfi_norm_value(norm, partial));
+    if (job->of_rows.data != NULL)
+        spfi_store(job->of_rows.type, job->of_rows.data, row, spfi_norm_value(norm, partial));
     spfi_overall_merge(norm, overall, partial);
 }
 

@@ -13,14 +13,15 @@ SPFI_INLINE spfi_partial_norm add_rows(const spfi_row_norms *job, spf_norm norm,
     const spfi_rows *rows = &job->rows;
     spfi_partial_norm overall = {0};
     for (int64_t row = begin; row < end; row++) {
-        const int64_t head_length = spfi_head_length(rows, row);
+        const spfi_head head = spfi_head_of(job, row);
         const int64_t tail_end = spfi_tail_start(rows, row + 1);
         spfi_partial_norm partial = {0};
-        for (int64_t k = 0; k < head_length; k++)
+        for (int64_t k = 0; k < head.length; k++)
             spfi_norm_add(norm, &partial,
-                          spfi_load(job->type, rows->head_values, k * rows->stride + row));
+                          spfi_load(job->type, rows->head_values, head.first + k * head.stride));
         for (int64_t i = spfi_tail_start(rows, row); i < tail_end; i++)
-            spfi_norm_add(norm, &partial, spfi_load(job->type, rows->tail_values, i));
+            spfi_norm_add(norm, &partial,
+                          spfi_load(job->type, rows->tail_values, spfi_tail_slot(job, i)));
         spfi_finish_row(job, norm, row, &partial, &overall);
     }
     return overall;

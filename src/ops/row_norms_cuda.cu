@@ -55,29 +55,37 @@ __device__ __forceinline__ int tile_place(int entry)
     return entry + entry / warp_size;
 }
 
+/* This thread's entries of the tile that starts at `origin`. They lie whole steps apart, and so do
+ * their slots. */
 template <class T>
-__device__ __forceinline__ void load_batch(const T *values, int64_t count, T (&loaded)[batch])
+__device__ __forceinline__ void load_batch(const spfi_row_norms &job, int64_t origin, int64_t end,
+                                           T (&loaded)[batch])
 {
+    static_assert(block_threads % SPFI_STEP_ENTRIES == 0);
+    const T *values = static_cast<const T *>(job.rows.tail_values);
+    const int64_t slot = spfi_tail_slot(&job, origin + threadIdx.x);
+    const int count = int(spfi_min(tile_entries, end - origin));
 #pragma unroll
-    for (int k = 0; k < batch; k++) {
-        const int entry = k * block_threads + threadIdx.x;
-        loaded[k] = entry < count ? load_once(values + entry) : T(0);
-    }
+    for (int k = 0; k < batch; k++)
+        loaded[k] = k * block_threads + int(threadIdx.x) < count
+                        ? load_once(values + slot + k * block_threads)
+                        : T(0);
 }
 
 template <spf_norm norm, class T>
-__device__ __forceinline__ void add_head(const spfi_rows &rows, int64_t row, Partial &partial)
+__device__ __forceinline__ void add_head(const spfi_row_norms &job, int64_t row, Partial &partial)
 {
-    const T *values = static_cast<const T *>(rows.head_values) + row;
-    for (int left = int(spfi_head_length(&rows, row)); left > 0; left -= batch) {
+    const spfi_head head = spfi_head_of(&job, row);
+    const T *values = static_cast<const T *>(job.rows.head_values) + head.first;
+    for (int left = head.length; left > 0; left -= batch) {
         T loaded[batch];
 #pragma unroll
         for (int k = 0; k < batch; k++)
-            loaded[k] = k < left ? load_once(values + k * rows.stride) : T(0);
+            loaded[k] = k < left ? load_once(values + k * head.stride) : T(0);
 #pragma unroll
         for (int k = 0; k < batch; k++)
             spfi_norm_add(norm, &partial, loaded[k]);
-        values += batch * rows.stride;
+        values += batch * head.stride;
     }
 }
 
@@ -138,7 +146,7 @@ struct Walk {
         add_stretch<norm>(tile, int(spfi_min(spfi_max(begin, 0), count)), int(spfi_min(end, count)),
                           partial);
         if (ends_here) {
-            add_head<norm, T>(job.rows, mine, partial);
+            add_head<norm, T>(job, mine, partial);
             if (mine == first_row)
                 share.first = partial;
             else
@@ -168,17 +176,16 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
 
     Share &share = shares[blockIdx.x];
     Walk<norm, T> walk = {job, share, open, int32_t(bounds[0].row), int32_t(bounds[1].row)};
-    const T *values = static_cast<const T *>(job.rows.tail_values);
     const int64_t end = bounds[1].entry;
     int64_t origin = bounds[0].entry;
     T loaded[batch];
-    load_batch(values + origin, end - origin, loaded);
+    load_batch(job, origin, end, loaded);
     do {
 #pragma unroll
         for (int k = 0; k < batch; k++)
             tile[tile_place(k * block_threads + threadIdx.x)] = loaded[k];
         const int count = int(spfi_min(tile_entries, end - origin));
-        load_batch(values + origin + count, end - origin - count, loaded);
+        load_batch(job, origin + count, end, loaded);
         __syncthreads();
         /* When all rows end, thread 0 alone writes and reads `open`, so no barrier is needed. */
         while (walk.take_rows(tile, origin, count))

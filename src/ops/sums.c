@@ -55,7 +55,7 @@ static spf_status require_subset(const spf_matrix *a, const spfi_csr *b)
     spf_context *ctx = a->ctx;
     flag_extra_args args = {.columns = b->columns, .any = ctx->result};
     uint32_t any = 0;
-    SPFI_TRY(spfi_rows_of(a, true, &args.a));
+    SPFI_TRY(spfi_rows_of(a, &args.a));
     SPFI_TRY(spfi_fill_bytes(ctx, args.any, 0, sizeof any));
     SPFI_TRY(run_flag_extra(ctx, b->offsets, b->rows, b->nnz, &args));
     SPFI_TRY(spfi_read_back(ctx, &any, args.any, sizeof any));

@@ -88,7 +88,7 @@ spf_status spf_matrix_assemble(spf_matrix *a, spf_array values)
 static spf_status refresh_transposed(spf_matrix *a)
 {
     spfi_visit visit = {.action = SPFI_VISIT_COPY};
-    SPFI_TRY(spfi_rows_of(a, true, &visit.other));
+    SPFI_TRY(spfi_rows_of(a, &visit.other));
     /* Values that are stored in CSR order can be fetched without a search. */
     if (visit.other.width == 0) {
         visit.action = SPFI_VISIT_PUT;
