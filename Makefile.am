@@ -68,6 +68,7 @@ include tests/local.mk
 include tests/cpu/local.mk
 include tests/packed/local.mk
 include tests/interface/local.mk
+include tests/ops/local.mk
 include docs/local.mk
 include packaging/local.mk
 

@@ -1,0 +1,16 @@
+if HAVE_CHECK
+check_PROGRAMS += tests/test_ops
+TESTS += tests/test_ops
+endif
+
+tests_test_ops_LDADD = $(TEST_LIBS)
+tests_test_ops_SOURCES = \
+	tests/ops/derived.c \
+	tests/ops/in_place.c \
+	tests/ops/main.c \
+	tests/ops/model.c \
+	tests/ops/reading.c \
+	tests/ops/real_matrices.c \
+	tests/ops/refusals.c \
+	tests/ops/suites.h \
+	tests/ops/transposed.c

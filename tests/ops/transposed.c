@@ -1,0 +1,125 @@
+/* The transposed product and its kept copy, the bilinear form and the residual. */
+#include "suites.h"
+
+#include <math.h>
+
+START_TEST(transposed_product_matches_the_reference)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const bool large = cell.format == SPF_FORMAT_CSR;
+    for (test_shapes shapes = model_shapes(cell, large ? TEST_LARGE : TEST_MEDIUM);
+         test_next_shape(&shapes);) {
+        const spf_matrix *a = test_matrix(cell, shapes.matrix);
+        EXPECT_PRODUCT(SPF_TRANSPOSE, 1, a, 0, shapes.matrix);
+        EXPECT_PRODUCT(SPF_TRANSPOSE, -0.5, a, 3, shapes.matrix);
+    }
+}
+END_TEST
+
+START_TEST(one_row_multiplies_both_ways)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const spf_matrix *a = test_matrix(cell, REFERENCE(1, 2, {0, 0, 1}, {0, 1, 2}));
+    const spf_array y = VECTOR(cell, 10);
+    const spf_array z = VECTOR(cell, (double)NAN, (double)INFINITY);
+    EXPECT_OK(spf_spmv(SPF_NO_TRANSPOSE, 1, a, VECTOR(cell, 1, 1), 1, y));
+    EXPECT_VALUES(cell.ctx, y, 13);
+    EXPECT_OK(spf_spmv(SPF_TRANSPOSE, 1, a, VECTOR(cell, 3), 0, z));
+    EXPECT_VALUES(cell.ctx, z, 3, 6);
+}
+END_TEST
+
+START_TEST(the_copy_is_counted_kept_and_dropped)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_reference reference = test_shape("tall");
+    const spf_matrix *a = test_matrix(cell, reference);
+    const int64_t alone = spf_matrix_bytes(a);
+    EXPECT_PRODUCT(SPF_TRANSPOSE, 0, a, 2, reference);
+    EXPECT(spf_matrix_bytes(a) == alone);
+
+    EXPECT_OK(spf_matrix_prepare_transpose(a, NULL));
+    const int64_t with_copy = spf_matrix_bytes(a);
+    EXPECT(with_copy > alone + reference.nnz * (int64_t)spf_type_size(cell.type));
+    EXPECT_OK(spf_matrix_prepare_transpose(a, NULL));
+    EXPECT_PRODUCT(SPF_TRANSPOSE, 1, a, 0, reference);
+    EXPECT(spf_matrix_bytes(a) == with_copy);
+
+    EXPECT_OK(spf_matrix_drop_transpose(a));
+    EXPECT_OK(spf_matrix_drop_transpose(a));
+    EXPECT(spf_matrix_bytes(a) == alone);
+    EXPECT_PRODUCT(SPF_TRANSPOSE, 1, a, 0, reference);
+    EXPECT(spf_matrix_bytes(a) == with_copy);
+}
+END_TEST
+
+static void expect_bilinear(test_cell cell, const spf_matrix *a, spf_array x, const double *product)
+{
+    const int64_t rows = spf_matrix_rows(a);
+    const double *u = test_small_integers(rows, 4);
+    const spf_array left = test_upload(cell.ctx, cell.type, u, rows);
+    const spf_array resident = test_filled(cell.ctx, SPF_F64, 1, (double)NAN);
+    double wanted = 0;
+    double got = (double)NAN;
+    for (int64_t i = 0; i < rows; i++)
+        wanted += u[i] * product[i];
+    EXPECT_OK(spf_bilinear(left, a, x, &got));
+    EXPECT_CLOSE(got, wanted, 0);
+    EXPECT_OK(spf_bilinear(left, a, x, resident.data));
+    EXPECT_VALUES(cell.ctx, resident, wanted);
+}
+
+static void expect_residual(test_cell cell, const spf_matrix *a, spf_array x, const double *product)
+{
+    const int64_t rows = spf_matrix_rows(a);
+    double *wanted = test_small_integers(rows, 5);
+    const spf_array b = test_upload(cell.ctx, cell.type, wanted, rows);
+    const spf_array r = test_filled(cell.ctx, cell.type, rows, (double)NAN);
+    double norm = (double)NAN;
+    for (int64_t i = 0; i < rows; i++)
+        wanted[i] -= product[i];
+    EXPECT_OK(spf_residual(a, x, b, r, &norm));
+    EXPECT_ARRAY(cell.ctx, r, wanted, rows, 0);
+    EXPECT_CLOSE(norm, test_norm(wanted, rows), 1e-13);
+    EXPECT_OK(spf_residual(a, x, b, b, NULL));
+    EXPECT_ARRAY(cell.ctx, b, wanted, rows, 0);
+}
+
+START_TEST(bilinear_and_residual_match_the_reference)
+{
+    const test_cell cell = test_grid_cell(_i);
+    for (test_shapes shapes = model_shapes(cell, TEST_MEDIUM); test_next_shape(&shapes);) {
+        const spf_matrix *a = test_matrix(cell, shapes.matrix);
+        const double *x = test_small_integers(shapes.matrix.cols, 3);
+        const spf_array resident = test_upload(cell.ctx, cell.type, x, shapes.matrix.cols);
+        const double *product = test_multiply(shapes.matrix, x);
+        expect_bilinear(cell, a, resident, product);
+        expect_residual(cell, a, resident, product);
+    }
+}
+END_TEST
+
+START_TEST(a_residual_norm_neither_overflows_nor_vanishes)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const spf_matrix *a = test_matrix(cell, REFERENCE(2, 2, {0, 0, 3}, {1, 1, 4}));
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const double scale = ldexp(1, sign * (cell.type == SPF_F64 ? 700 : 100));
+        const spf_array b = VECTOR(cell, 0, 0);
+        double norm = 0;
+        EXPECT_OK(spf_residual(a, VECTOR(cell, scale, scale), b, b, &norm));
+        EXPECT_CLOSE(norm, 5 * scale, 0);
+    }
+}
+END_TEST
+
+Suite *transposed_suite(void)
+{
+    Suite *suite = suite_create("products");
+    test_add_grid(suite, transposed_product_matches_the_reference);
+    test_add_grid(suite, one_row_multiplies_both_ways);
+    test_add_grid(suite, the_copy_is_counted_kept_and_dropped);
+    test_add_grid(suite, bilinear_and_residual_match_the_reference);
+    test_add_csr_grid(suite, a_residual_norm_neither_overflows_nor_vanishes);
+    return suite;
+}
