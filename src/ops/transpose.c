@@ -2,6 +2,7 @@
  * serve as the sort's buffers, since a large allocation costs as much as a pass of the sort. */
 #include "ops/transpose.h"
 
+#include "backend/cpu/group.h"
 #include "backend/cuda/runtime.h"
 #include "backend/primitives.h"
 #include "convert/choose.h"
@@ -41,14 +42,48 @@ static spf_status sort_by_column(spf_context *ctx, const spfi_csr *a, const spfi
     return spfi_group_offsets(ctx, keys[sorted], a->nnz, t->rows, t->offsets);
 }
 
-/* A' as a CSR matrix that is not yet finished. */
+/* The CPU's quicker way, in which the rows travel with the entries. So do the values, unless the
+ * sources are wanted. */
+static spf_status group_by_column(spf_context *ctx, const spfi_csr *a, const spfi_csr *t,
+                                  spfi_indices *sources)
+{
+    int32_t *rows = NULL;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, a->nnz, sizeof *rows, &rows));
+    SPFI_TRY(spfi_expand_offsets(ctx, a->offsets, a->rows, a->nnz, rows));
+    spfi_grouping grouping = {.count = a->nnz,
+                              .groups = a->cols,
+                              .keys = spfi_narrow_indices(a->columns),
+                              .indices = spfi_narrow_indices(rows),
+                              .payload = a->values,
+                              .payload_size = spf_type_size(a->type),
+                              .offsets = t->offsets,
+                              .sorted_indices = t->columns,
+                              .sorted_payload = t->values};
+    if (sources == NULL)
+        return spfi_cpu_group(ctx, &grouping);
+    SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, a->nnz, a->nnz, sources));
+    grouping.payload = NULL;
+    grouping.payload_size = (size_t)spfi_index_size(*sources);
+    grouping.sorted_payload = sources->data;
+    SPFI_TRY(spfi_cpu_group(ctx, &grouping));
+    spfi_free(&ctx->temporaries, rows);
+    return run_gather_sources(ctx, a->nnz,
+                              &(gather_sources_args){*sources, a->type, a->values, t->values});
+}
+
+/* A' as a CSR matrix that is not yet finished. `sources` may be NULL. */
 static spf_status transpose(const spf_matrix *a, spfi_indices *sources, spf_matrix **out)
 {
     spf_context *ctx = a->ctx;
+    spfi_indices unwanted;
     spfi_csr csr;
     spfi_csr t = {.rows = a->cols, .cols = a->rows, .nnz = a->nnz, .type = a->type};
     SPFI_TRY(spfi_csr_of(a, &csr));
     SPFI_TRY(spfi_csr_start(ctx, &t, out));
+    if (!spfi_is_gpu(ctx) && a->nnz <= INT32_MAX)
+        return group_by_column(ctx, &csr, &t, sources);
+    if (sources == NULL)
+        sources = &unwanted;
     SPFI_TRY(sort_by_column(ctx, &csr, &t, sources));
 
     int32_t *rows = t.values;
@@ -61,8 +96,7 @@ static spf_status transpose(const spf_matrix *a, spfi_indices *sources, spf_matr
 
 static spf_status transpose_like(const spf_matrix *a, spf_matrix **out)
 {
-    spfi_indices sources;
-    SPFI_TRY(transpose(a, &sources, out));
+    SPFI_TRY(transpose(a, NULL, out));
     return spfi_finish_like(a, out);
 }
 

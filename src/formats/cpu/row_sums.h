@@ -63,10 +63,18 @@ SPFI_KERNEL_INLINE void prefetch_at(uintptr_t address, int64_t bytes)
     __builtin_prefetch((const void *)(address + (uintptr_t)bytes)); /* NOLINT(*-to-ptr) */
 }
 
-/* How many products every row adds up: enough for all but a few rows of a typical spread. */
-SPFI_KERNEL_INLINE int32_t width_for(int64_t entries, int64_t rows)
+/* How many products each of at least four rows adds up: enough for all but a few rows of a typical
+ * spread, or for just the common length if they seem to have one. */
+SPFI_KERNEL_INLINE int32_t width_for(spfi_indices offsets, int64_t begin, int64_t end)
 {
-    return (int32_t)spfi_min(spfi_round_up(entries * 11 / (8 * rows) + 2, LANES), MOST_WIDTH);
+    const int64_t entries = spfi_index(offsets, end) - spfi_index(offsets, begin);
+    const int64_t mean = spfi_ceil_div(entries, end - begin);
+    int64_t differences = 0;
+    SPFI_UNROLL
+    for (int i = 1; i <= 4; i++)
+        differences |= spfi_row_length(offsets, end - i) - mean;
+    const int64_t width = differences == 0 ? mean : entries * 11 / (8 * (end - begin)) + 2;
+    return (int32_t)spfi_min(spfi_round_up(spfi_max(width, 1), LANES), MOST_WIDTH);
 }
 
 /* Finishes `count` rows from `row` on. The i-th has the products from starts[i] - starts[0] to

@@ -35,20 +35,24 @@ SPFI_KERNEL_INLINE void csr_prefetch(csr_entries e, bool narrow, int64_t i)
     }
 }
 
+SPFI_KERNEL_INLINE real csr_product(csr_entries e, bool narrow, int64_t i)
+{
+    return e.values[i] * e.x[narrow ? e.narrow_columns[i] : e.columns[i]];
+}
+
 SPFI_KERNEL_INLINE lanes csr_products(csr_entries e, bool narrow, int64_t i)
 {
     return lanes_load(e.values + i) *
            (narrow ? lanes_gather16(e.x, e.narrow_columns + i) : lanes_gather(e.x, e.columns + i));
 }
 
-/* The sum of the products at the positions from `first` to `last`. */
-SPFI_KERNEL_INLINE real csr_row_sum(csr_entries e, bool narrow, int64_t first, int64_t last)
+/* The products at the positions from `first` to `last`, summed into lanes. */
+SPFI_KERNEL_INLINE lanes csr_row_parts(csr_entries e, bool narrow, int64_t first, int64_t last)
 {
     const int64_t end = last - e.origin;
     const int64_t vector_end = spfi_min(end, e.safe_end);
     int64_t i = first - e.origin;
     lanes sums = {0};
-    real rest = 0;
     for (; i + LINE_REALS <= vector_end; i += LINE_REALS) {
         lanes line = csr_products(e, narrow, i);
         csr_prefetch(e, narrow, i);
@@ -57,14 +61,16 @@ SPFI_KERNEL_INLINE real csr_row_sum(csr_entries e, bool narrow, int64_t first, i
             line += csr_products(e, narrow, i + k);
         sums += line;
     }
-    if (end <= e.safe_end) {
-        csr_prefetch(e, narrow, i);
-        for (; i < end; i += LANES)
-            sums += lanes_keep_first(csr_products(e, narrow, i), (int32_t)(end - i));
+    if (end > e.safe_end) {
+        real rest = 0;
+        for (; i < end; i++)
+            rest += csr_product(e, narrow, i);
+        return sums + (lanes){rest};
     }
-    for (; i < end; i++)
-        rest += e.values[i] * e.x[narrow ? e.narrow_columns[i] : e.columns[i]];
-    return lanes_sum(sums) + rest;
+    csr_prefetch(e, narrow, i);
+    for (; i < end; i += LANES)
+        sums += lanes_keep_first(csr_products(e, narrow, i), (int32_t)(end - i));
+    return sums;
 }
 
 /* Rows are numbered from the first of `offsets`, which is also the first of out.y. */
@@ -76,16 +82,29 @@ typedef struct {
 
 SPFI_KERNEL double csr_view_sum(const csr_view *view, int64_t first, int64_t last)
 {
-    return view->entries.columns == NULL ? csr_row_sum(view->entries, true, first, last)
-                                         : csr_row_sum(view->entries, false, first, last);
+    return lanes_sum(view->entries.columns == NULL
+                         ? csr_row_parts(view->entries, true, first, last)
+                         : csr_row_parts(view->entries, false, first, last));
 }
 
 SPFI_KERNEL_INLINE void csr_each_row(csr_view v, bool narrow, int64_t row, int64_t end)
 {
-    for (; row < end; row++)
-        put_row(v.out, row,
-                csr_row_sum(v.entries, narrow, spfi_index(v.offsets, row),
-                            spfi_index(v.offsets, row + 1)));
+    int64_t first = spfi_index(v.offsets, row);
+    while (row < end) {
+        const int count = (int)spfi_min(4, end - row);
+        lanes parts[4];
+        for (int i = 0; i < count; i++) {
+            const int64_t last = spfi_index(v.offsets, row + i + 1);
+            parts[i] = csr_row_parts(v.entries, narrow, first, last);
+            first = last;
+        }
+        if (count == 4)
+            put_four_rows(v.out, row, parts);
+        else
+            for (int i = 0; i < count; i++)
+                put_row(v.out, row + i, lanes_sum(parts[i]));
+        row += count;
+    }
 }
 
 SPFI_KERNEL void csr_rows_singly(const csr_view *view, int64_t row, int64_t end)
@@ -102,7 +121,7 @@ SPFI_KERNEL_INLINE void csr_fill(csr_entries e, bool narrow, int64_t first, int6
     const int64_t end = last - e.origin;
     if (end > e.safe_end) {
         for (int64_t i = first - e.origin; i < end; i++)
-            *products++ = e.values[i] * e.x[narrow ? e.narrow_columns[i] : e.columns[i]];
+            *products++ = csr_product(e, narrow, i);
         return;
     }
     for (int64_t i = first - e.origin; i < end; i += LINE_REALS, products += LINE_REALS) {
@@ -130,12 +149,12 @@ SPFI_KERNEL void csr_blocks(const csr_view *view, int64_t row, int64_t end, int3
             csr_rows_singly(view, row, row + count);
             continue;
         }
+        const int32_t *starts = block_starts(v.offsets, row, count, narrowed);
         if (v.entries.columns == NULL)
             csr_fill(v.entries, true, first, last, products);
         else
             csr_fill(v.entries, false, first, last, products);
-        sum_block(products, block_starts(v.offsets, row, count, narrowed), count, width, v.out,
-                  row);
+        sum_block(products, starts, count, width, v.out, row);
     }
 }
 
@@ -144,8 +163,7 @@ SPFI_KERNEL void csr_view_rows(const csr_view *view, int64_t begin, int64_t end)
     const int64_t blocks_end = end - (end - begin) % 4;
     for (int64_t row = begin; row < blocks_end; row += STRETCH_ROWS) {
         const int64_t stop = spfi_min(row + STRETCH_ROWS, blocks_end);
-        const int64_t entries = spfi_index(view->offsets, stop) - spfi_index(view->offsets, row);
-        csr_blocks(view, row, stop, width_for(entries, stop - row));
+        csr_blocks(view, row, stop, width_for(view->offsets, row, stop));
     }
     csr_rows_singly(view, blocks_end, end);
 }
