@@ -67,6 +67,7 @@ include examples/local.mk
 include tests/local.mk
 include tests/cpu/local.mk
 include tests/packed/local.mk
+include tests/solve/local.mk
 include tests/interface/local.mk
 include tests/ops/local.mk
 include docs/local.mk

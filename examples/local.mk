@@ -1,0 +1,7 @@
+noinst_PROGRAMS += examples/stencil
+examples_stencil_SOURCES = examples/stencil.c
+
+if HAVE_CUDA
+noinst_PROGRAMS += examples/stencil_cuda
+examples_stencil_cuda_SOURCES = examples/stencil_cuda.cu
+endif

@@ -5,6 +5,7 @@
 #include "cli.h"
 
 extern const cli_command bench_command;
+extern const cli_command solve_command;
 extern const cli_command convert_command;
 extern const cli_command generate_command;
 extern const cli_command info_command;

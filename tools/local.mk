@@ -16,6 +16,7 @@ sparsefmt_SOURCES = \
 	tools/main.c \
 	tools/progress.c \
 	tools/progress.h \
+	tools/solve.c \
 	tools/save.c \
 	tools/save.h \
 	tools/spy/draw.c \

@@ -13,6 +13,7 @@ static const cli_command *const commands[] = {
     &generate_command,
     &convert_command,
     &bench_command,
+    &solve_command,
     NULL
 };
 /* clang-format on */

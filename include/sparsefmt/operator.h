@@ -71,9 +71,10 @@ SPF_API spf_status spf_operator_chebyshev(spf_operator *a, spf_operator *scaling
 SPF_API spf_status spf_operator_update(spf_operator *op);
 
 /* Declares that the operator is one process's block of rows of a larger one, and that its vectors
- * are split likewise; `data` is handed to `sum`. Making a solver or a Chebyshev preconditioner from
- * it, and solving, are then collective: an error in one process's arguments fails on all. Never
- * waits. Gives SPF_ERROR_UNSUPPORTED while a solver or another operator holds this one. */
+ * are split likewise; `data` is handed to `sum`. Applying it, making a solver or a Chebyshev
+ * preconditioner from it, and solving are then collective: an error in one process's arguments
+ * fails on all. Never waits. Gives SPF_ERROR_UNSUPPORTED while a solver or another operator holds
+ * this one. */
 SPF_API spf_status spf_operator_set_sum(spf_operator *op, spf_sum_function sum, void *data);
 
 /* y = op x. x and y are in the context's memory, have the operator's type and sizes, and do not

@@ -1,0 +1,1 @@
+#include "solve/bicgstab_kernels.h"

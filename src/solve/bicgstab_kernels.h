@@ -1,0 +1,135 @@
+/* The kernels of BiCGStab. q is A M p, and r holds the half step's residual s while t is A M s. */
+#ifndef SPFI_SOLVE_BICGSTAB_KERNELS_H
+#define SPFI_SOLVE_BICGSTAB_KERNELS_H
+
+#include "backend/kernel.h"
+#include "solve/krylov.h"
+
+/* Element i of M v, for the v that was last multiplied. */
+SPFI_INLINE double bicgstab_preconditioned(const spfi_krylov *k, const void *v, int64_t i)
+{
+    return spfi_load(k->type, k->z != NULL ? k->z : v, i);
+}
+
+typedef spfi_krylov bicgstab_direction_args;
+
+/* p = r + beta (p - omega q). */
+SPFI_INLINE void bicgstab_direction(const spfi_krylov *k, int64_t i)
+{
+    const spf_type type = k->type;
+    const double beta = k->state->beta;
+    double p = spfi_load(type, k->r, i);
+    if (beta != 0)
+        p += beta * (spfi_load(type, k->p, i) - k->state->omega * spfi_load(type, k->q, i));
+    if (!spfi_has_ended(k))
+        spfi_store_preconditioned(k, k->p, i, p);
+}
+SPFI_MAP_KERNEL(bicgstab_direction)
+
+typedef spfi_krylov bicgstab_alpha_args;
+typedef double bicgstab_alpha_state;
+
+SPFI_INLINE void bicgstab_alpha(const spfi_krylov *k, int64_t i, double *sum)
+{
+    *sum += spfi_load(k->type, k->shadow, i) * spfi_load(k->type, k->q, i);
+}
+
+SPFI_INLINE void bicgstab_alpha_merge(double *sum, const double *other)
+{
+    *sum += *other;
+}
+
+SPFI_INLINE void bicgstab_alpha_finish(const spfi_krylov *k, const double *own)
+{
+    double sum = *own;
+    if (spfi_total(k, &sum, 1) && !spfi_end_if(k, !isfinite(sum), SPF_REASON_NOT_FINITE) &&
+        !spfi_end_if(k, sum == 0, SPF_REASON_BREAKDOWN))
+        k->state->alpha = k->state->rho / sum;
+}
+SPFI_REDUCE_KERNEL(bicgstab_alpha)
+
+typedef spfi_krylov bicgstab_half_args;
+
+/* x += alpha M p, and s = r - alpha q. */
+SPFI_INLINE void bicgstab_half(const spfi_krylov *k, int64_t i)
+{
+    const spf_type type = k->type;
+    const double alpha = k->state->alpha;
+    const double x = spfi_load(type, k->x, i) + alpha * bicgstab_preconditioned(k, k->p, i);
+    const double s = spfi_load(type, k->r, i) - alpha * spfi_load(type, k->q, i);
+    if (spfi_has_ended(k))
+        return;
+    spfi_store_preconditioned(k, k->r, i, s);
+    spfi_store(type, k->x, i, x);
+}
+SPFI_MAP_KERNEL(bicgstab_half)
+
+typedef struct {
+    double of[2];
+} bicgstab_pair;
+
+typedef spfi_krylov bicgstab_omega_args;
+typedef bicgstab_pair bicgstab_omega_state;
+
+/* t's and t't, with t times alpha so that its square stays in range whatever A's magnitude. */
+SPFI_INLINE void bicgstab_omega(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
+{
+    const double t = k->state->alpha * spfi_load(k->type, k->t, i);
+    sums->of[0] += t * spfi_load(k->type, k->r, i);
+    sums->of[1] += t * t;
+}
+
+SPFI_INLINE void bicgstab_omega_merge(bicgstab_pair *sums, const bicgstab_pair *other)
+{
+    spfi_add_sums(sums->of, other->of, 2);
+}
+
+/* t is 0 when the half step has already solved the system. */
+SPFI_INLINE void bicgstab_omega_finish(const spfi_krylov *k, const bicgstab_pair *own)
+{
+    bicgstab_pair sums = *own;
+    if (spfi_total(k, sums.of, 2))
+        k->state->omega = sums.of[1] == 0 ? 0 : k->state->alpha * (sums.of[0] / sums.of[1]);
+}
+SPFI_REDUCE_KERNEL(bicgstab_omega)
+
+typedef spfi_krylov bicgstab_complete_args;
+typedef bicgstab_pair bicgstab_complete_state;
+
+/* x += omega M s, and r = s - omega t, with r'r and the next rho. */
+SPFI_INLINE void bicgstab_complete(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
+{
+    const spf_type type = k->type;
+    const double omega = k->state->omega;
+    const double x = spfi_load(type, k->x, i) + omega * bicgstab_preconditioned(k, k->r, i);
+    const double r = spfi_round(type, spfi_load(type, k->r, i) - omega * spfi_load(type, k->t, i));
+    sums->of[0] += r * r;
+    sums->of[1] += r * spfi_load(type, k->shadow, i);
+    if (spfi_has_ended(k))
+        return;
+    spfi_store(type, k->x, i, x);
+    spfi_store(type, k->r, i, r);
+}
+
+SPFI_INLINE void bicgstab_complete_merge(bicgstab_pair *sums, const bicgstab_pair *other)
+{
+    bicgstab_omega_merge(sums, other);
+}
+
+/* The shadow residual has a norm near 1, so a rho this far below |r| is only rounding error. */
+SPFI_INLINE void bicgstab_complete_finish(const spfi_krylov *k, const bicgstab_pair *own)
+{
+    bicgstab_pair sums = *own;
+    spfi_krylov_state *state = k->state;
+    if (!spfi_total(k, sums.of, 2) || !spfi_count_iteration(k, sqrt(sums.of[0])))
+        return;
+    const double rho = sums.of[1];
+    const bool lost = state->omega == 0 || fabs(rho) <= DBL_EPSILON * state->residual;
+    if (spfi_end_if(k, lost, SPF_REASON_BREAKDOWN))
+        return;
+    state->beta = rho / state->rho * (state->alpha / state->omega);
+    state->rho = rho;
+}
+SPFI_REDUCE_KERNEL(bicgstab_complete)
+
+#endif

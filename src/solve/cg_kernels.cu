@@ -1,0 +1,1 @@
+#include "solve/cg_kernels.h"

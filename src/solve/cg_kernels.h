@@ -1,0 +1,166 @@
+/* The kernels of conjugate gradients; cg.c says how they fit together. */
+#ifndef SPFI_SOLVE_CG_KERNELS_H
+#define SPFI_SOLVE_CG_KERNELS_H
+
+#include "backend/kernel.h"
+#include "solve/krylov.h"
+
+/* r'z and p'Ap are positive if the preconditioner and A are positive definite. */
+SPFI_INLINE bool cg_is_positive(const spfi_krylov *k, double value)
+{
+    return !spfi_end_if(k, !isfinite(value), SPF_REASON_NOT_FINITE) &&
+           !spfi_end_if(k, value <= 0, SPF_REASON_INDEFINITE);
+}
+
+typedef spfi_krylov cg_start_args;
+
+/* p = D r. */
+SPFI_INLINE void cg_start(const spfi_krylov *k, int64_t i)
+{
+    spfi_store(k->type, k->p, i, spfi_weight(k, i) * spfi_load(k->type, k->r, i));
+}
+SPFI_MAP_KERNEL(cg_start)
+
+typedef spfi_krylov cg_update_args;
+
+/* x += alpha p, r -= alpha q, and p = D r + beta p. */
+SPFI_INLINE void cg_update(const spfi_krylov *k, int64_t i)
+{
+    const spf_type type = k->type;
+    const double alpha = k->state->alpha;
+    const double p = spfi_load(type, k->p, i);
+    const double x = spfi_load(type, k->x, i) + alpha * p;
+    const double r = spfi_round(type, spfi_load(type, k->r, i) - alpha * spfi_load(type, k->q, i));
+    const double next_p = spfi_weight(k, i) * r + k->state->beta * p;
+    if (spfi_has_ended(k))
+        return;
+    spfi_store(type, k->x, i, x);
+    spfi_store(type, k->r, i, r);
+    spfi_store(type, k->p, i, next_p);
+}
+SPFI_MAP_KERNEL(cg_update)
+
+/* w is q times the last alpha, which gives it r's magnitude whatever that of A. */
+enum { CG_RR, CG_RZ, CG_PQ, CG_WZ, CG_WDW, CG_SUMS };
+
+typedef spfi_krylov cg_predict_args;
+
+typedef struct {
+    double of[CG_SUMS];
+} cg_predict_state;
+
+SPFI_INLINE void cg_predict(const spfi_krylov *k, int64_t i, cg_predict_state *sums)
+{
+    const double weight = spfi_weight(k, i);
+    const double r = spfi_load(k->type, k->r, i);
+    const double q = spfi_load(k->type, k->q, i);
+    const double z = weight * r;
+    const double w = k->state->alpha * q;
+    sums->of[CG_RR] += r * r;
+    sums->of[CG_RZ] += r * z;
+    sums->of[CG_PQ] += spfi_load(k->type, k->p, i) * q;
+    sums->of[CG_WZ] += w * z;
+    sums->of[CG_WDW] += w * (weight * w);
+}
+
+SPFI_INLINE void cg_predict_merge(cg_predict_state *sums, const cg_predict_state *other)
+{
+    spfi_add_sums(sums->of, other->of, CG_SUMS);
+}
+
+SPFI_INLINE void cg_predict_finish(const spfi_krylov *k, const cg_predict_state *own)
+{
+    cg_predict_state sums = *own;
+    const double last_alpha = k->state->alpha;
+    if (!spfi_total(k, sums.of, CG_SUMS) || !spfi_count_iteration(k, sqrt(sums.of[CG_RR])) ||
+        !cg_is_positive(k, sums.of[CG_RZ]) || !cg_is_positive(k, sums.of[CG_PQ]))
+        return;
+    const double rz = sums.of[CG_RZ];
+    const double alpha = rz / sums.of[CG_PQ];
+    const double growth = alpha / last_alpha;
+    const double next_rz = rz - growth * (2 * sums.of[CG_WZ] - growth * sums.of[CG_WDW]);
+    k->state->alpha = alpha;
+    k->state->beta = fmax(next_rz / rz, 0.0);
+}
+SPFI_REDUCE_KERNEL(cg_predict)
+
+typedef spfi_krylov cg_direction_args;
+
+/* p = z + beta p. */
+SPFI_INLINE void cg_direction(const spfi_krylov *k, int64_t i)
+{
+    const double beta = k->state->beta;
+    const double z = spfi_load(k->type, k->z, i);
+    if (!spfi_has_ended(k))
+        spfi_store(k->type, k->p, i, beta == 0 ? z : z + beta * spfi_load(k->type, k->p, i));
+}
+SPFI_MAP_KERNEL(cg_direction)
+
+typedef spfi_krylov cg_alpha_args;
+typedef double cg_alpha_state;
+
+SPFI_INLINE void cg_alpha(const spfi_krylov *k, int64_t i, double *pq)
+{
+    *pq += spfi_load(k->type, k->p, i) * spfi_load(k->type, k->q, i);
+}
+
+SPFI_INLINE void cg_alpha_merge(double *pq, const double *other)
+{
+    *pq += *other;
+}
+
+SPFI_INLINE void cg_alpha_finish(const spfi_krylov *k, const double *own)
+{
+    double pq = *own;
+    if (spfi_total(k, &pq, 1) && cg_is_positive(k, pq))
+        k->state->alpha = k->state->rho / pq;
+}
+SPFI_REDUCE_KERNEL(cg_alpha)
+
+typedef spfi_krylov cg_move_args;
+
+/* x += alpha p, and r -= alpha q. */
+SPFI_INLINE void cg_move(const spfi_krylov *k, int64_t i)
+{
+    const spf_type type = k->type;
+    const double x = spfi_load(type, k->x, i) + k->state->alpha * spfi_load(type, k->p, i);
+    const double r = spfi_load(type, k->r, i) - k->state->alpha * spfi_load(type, k->q, i);
+    if (spfi_has_ended(k))
+        return;
+    spfi_store(type, k->x, i, x);
+    spfi_store(type, k->r, i, r);
+}
+SPFI_MAP_KERNEL(cg_move)
+
+enum { CG_BETA_SUMS = CG_RZ + 1 };
+
+typedef spfi_krylov cg_beta_args;
+
+typedef struct {
+    double of[CG_BETA_SUMS];
+} cg_beta_state;
+
+SPFI_INLINE void cg_beta(const spfi_krylov *k, int64_t i, cg_beta_state *sums)
+{
+    const double r = spfi_load(k->type, k->r, i);
+    sums->of[CG_RR] += r * r;
+    sums->of[CG_RZ] += r * spfi_load(k->type, k->z, i);
+}
+
+SPFI_INLINE void cg_beta_merge(cg_beta_state *sums, const cg_beta_state *other)
+{
+    spfi_add_sums(sums->of, other->of, CG_BETA_SUMS);
+}
+
+SPFI_INLINE void cg_beta_finish(const spfi_krylov *k, const cg_beta_state *own)
+{
+    cg_beta_state sums = *own;
+    if (!spfi_total(k, sums.of, CG_BETA_SUMS) || !spfi_count_iteration(k, sqrt(sums.of[CG_RR])) ||
+        !cg_is_positive(k, sums.of[CG_RZ]))
+        return;
+    k->state->beta = k->starting ? 0 : sums.of[CG_RZ] / k->state->rho;
+    k->state->rho = sums.of[CG_RZ];
+}
+SPFI_REDUCE_KERNEL(cg_beta)
+
+#endif

@@ -1,0 +1,1 @@
+#include "solve/chebyshev_kernels.h"

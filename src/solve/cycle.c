@@ -1,0 +1,247 @@
+/* A solve, as a run of cycles. Each computes the true residual b - A x, lets the method solve for a
+ * correction, and adds that to x. So only the true residual ever decides convergence, a method that
+ * breaks down or deceives itself starts afresh, and the size of b cannot overflow a dot product. */
+#include "core/sized.h"
+#include "solve/collective.h"
+#include "solve/cycle_kernels.h"
+#include "solve/run_ahead.h"
+
+/* A solve gives up after so many cycles in a row that end early without coming any closer. */
+enum { MOST_STALLS = 5, LARGEST_SCALE_EXPONENT = 1000 };
+
+typedef struct {
+    spf_solver *solver;
+    spf_array b, x;
+    spf_solver_result result;
+    double b_norm, tolerance;
+    double target;      /* what the method's own residual must reach */
+    double unit;        /* the power of two by which this cycle's residual was divided */
+    bool monitored;     /* on any process */
+    spf_reason ending;  /* why no further cycle may start, or SPF_REASON_NONE */
+    double least_stall; /* the smallest true residual after a cycle that ended early */
+    int stalls;
+} solve_run;
+
+static spf_status measure_residual(solve_run *run)
+{
+    const spf_solver *s = run->solver;
+    const cycle_residual_args args = {s->k.type, run->b.data, s->k.q, s->k.r, (void *)s->k.sums};
+    double sums[6];
+    SPFI_TRY(spfi_operator_apply(s->a, run->x.data, s->k.q));
+    SPFI_TRY(run_cycle_residual(s->ctx, s->a->rows, &args));
+    SPFI_TRY(spfi_read_back(s->ctx, sums, s->k.sums, sizeof sums));
+    SPFI_TRY(spfi_sum_on_host(s->a, sums, SPFI_COUNT(sums)));
+    run->b_norm = spfi_squares_root(&(spfi_squares){sums[0], sums[1], sums[2]});
+    run->result.residual = spfi_squares_root(&(spfi_squares){sums[3], sums[4], sums[5]});
+    return SPF_OK;
+}
+
+static double relative(const solve_run *run, double residual)
+{
+    return residual == 0 ? 0 : residual / run->b_norm;
+}
+
+/* One process's monitor stops them all. */
+static spf_status report(solve_run *run, int64_t iteration, double residual)
+{
+    const spf_solver_options *options = &run->solver->options;
+    if (!run->monitored)
+        return SPF_OK;
+    double stops =
+        options->monitor != NULL &&
+        options->monitor(iteration, residual, relative(run, residual), options->monitor_data) != 0;
+    SPFI_TRY(spfi_sum_on_host(run->solver->a, &stops, 1));
+    if (stops > 0)
+        run->ending = SPF_REASON_STOPPED;
+    return SPF_OK;
+}
+
+static spf_status read_state(const spf_solver *s, spfi_krylov_state *state)
+{
+    return spfi_read_back(s->ctx, state, s->k.state, sizeof *state);
+}
+
+static spf_status iterate_in_step(solve_run *run, int64_t steps, spfi_krylov_state *state)
+{
+    spf_solver *s = run->solver;
+    for (int64_t step = 0;
+         step < steps && state->ending == SPF_REASON_NONE && run->ending == SPF_REASON_NONE;
+         step++) {
+        SPFI_TRY(s->method->step(s, step));
+        SPFI_TRY(read_state(s, state));
+        if (state->iterations > step)
+            SPFI_TRY(report(run, run->result.iterations + step + 1, state->residual * run->unit));
+    }
+    return SPF_OK;
+}
+
+static spf_status iterate(solve_run *run, spfi_krylov_state *state)
+{
+    spf_solver *s = run->solver;
+    int64_t steps = s->options.max_iterations - run->result.iterations;
+    if (s->method->restarts)
+        steps = spfi_min(steps, s->options.restart);
+    if (run->monitored || s->ahead.batch == 0)
+        return iterate_in_step(run, steps, state);
+    SPFI_TRY(SPFI_DISPATCH(s->ctx, spfi_run_ahead_for(s, steps), SPF_OK));
+    return read_state(s, state);
+}
+
+static spf_status open_cycle(solve_run *run, spfi_krylov_state *state)
+{
+    spf_solver *s = run->solver;
+    const int exponent = ilogb(run->result.residual);
+    run->unit = ldexp(1, (int)spfi_max(exponent, -LARGEST_SCALE_EXPONENT));
+    const double residual = run->result.residual / run->unit;
+    /* Far past the type's precision a recurrence means nothing, and would go on to underflow. */
+    const double least = residual * spfi_epsilon(s->k.type) * spfi_epsilon(s->k.type);
+    *state = (spfi_krylov_state){.residual = residual,
+                                 .target = fmax(run->target / run->unit, least),
+                                 .alpha = 1,
+                                 .rho = residual * residual,
+                                 .length = residual,
+                                 .ended = s->ahead.ended_on_device};
+    if (s->ahead.ended != NULL)
+        *s->ahead.ended = 0;
+    const cycle_open_args args = {s->k, *state, s->a->rows, 1 / run->unit};
+    SPFI_TRY(run_cycle_open(s->ctx, spfi_max(s->a->rows, 1), &args));
+    return s->method->begin != NULL ? s->method->begin(s) : SPF_OK;
+}
+
+static spf_status close_cycle(solve_run *run, int64_t iterations)
+{
+    spf_solver *s = run->solver;
+    if (s->method->end != NULL)
+        SPFI_TRY(s->method->end(s, iterations));
+    SPFI_TRY(run_cycle_close(s->ctx, s->a->rows, &(cycle_close_args){run->x, s->k.x, run->unit}));
+    return measure_residual(run);
+}
+
+/* Decides whether a method that ended by itself gets another cycle, should it need one. */
+static void judge_ending(solve_run *run, const spfi_krylov_state *state)
+{
+    if (state->ending == SPF_REASON_NONE || run->ending != SPF_REASON_NONE)
+        return;
+    if (state->iterations == 0 || state->ending == SPF_REASON_NOT_FINITE ||
+        state->ending == SPF_REASON_INDEFINITE) {
+        run->ending = state->ending;
+        return;
+    }
+    /* The recurrence ran ahead of the truth, so next time it must leave a margin. */
+    if (state->ending == SPF_REASON_CONVERGED)
+        run->target = run->tolerance / 2;
+    run->stalls = run->result.residual < run->least_stall ? 0 : run->stalls + 1;
+    run->least_stall = fmin(run->least_stall, run->result.residual);
+    if (run->stalls == MOST_STALLS)
+        run->ending = SPF_REASON_BREAKDOWN;
+}
+
+static spf_status cycle(solve_run *run)
+{
+    spfi_krylov_state state;
+    SPFI_TRY(open_cycle(run, &state));
+    SPFI_TRY(iterate(run, &state));
+    run->result.iterations += state.iterations;
+    if (state.iterations > 0 && state.ending != SPF_REASON_NOT_FINITE)
+        SPFI_TRY(close_cycle(run, state.iterations));
+    judge_ending(run, &state);
+    return SPF_OK;
+}
+
+static spf_reason verdict(const solve_run *run)
+{
+    if (!isfinite(run->result.residual) || !isfinite(run->b_norm))
+        return SPF_REASON_NOT_FINITE;
+    if (run->result.residual <= run->tolerance)
+        return SPF_REASON_CONVERGED;
+    if (run->ending != SPF_REASON_NONE)
+        return run->ending;
+    return run->result.iterations >= run->solver->options.max_iterations ? SPF_REASON_LIMIT
+                                                                         : SPF_REASON_NONE;
+}
+
+/* Processes that took different numbers of steps would wait for each other for ever. */
+static spf_status check_together(solve_run *run)
+{
+    const spf_solver *s = run->solver;
+    const spf_solver_options *options = &s->options;
+    const double settings[] = {s->name,
+                               s->preconditioner != NULL && !s->preconditioner->is_diagonal,
+                               options->relative_tolerance,
+                               options->absolute_tolerance,
+                               (double)options->max_iterations,
+                               (double)options->restart};
+    double monitors = options->monitor != NULL;
+    SPFI_TRY(spfi_check_same(s->a, settings, SPFI_COUNT(settings)));
+    SPFI_TRY(spfi_sum_on_host(s->a, &monitors, 1));
+    run->monitored = monitors > 0;
+    return SPF_OK;
+}
+
+static spf_status solve(solve_run *run)
+{
+    const spf_solver *s = run->solver;
+    SPFI_TRY(check_together(run));
+    SPFI_TRY(measure_residual(run));
+    if (run->b_norm == 0) {
+        SPFI_TRY(spfi_fill_bytes(s->ctx, run->x.data, 0, spfi_array_bytes(run->x)));
+        run->result.residual = 0;
+    }
+    run->target = run->tolerance =
+        fmax(s->options.relative_tolerance * run->b_norm, s->options.absolute_tolerance);
+    SPFI_TRY(report(run, 0, run->result.residual));
+    while (verdict(run) == SPF_REASON_NONE)
+        SPFI_TRY(cycle(run));
+    return SPF_OK;
+}
+
+static spf_status explain(const solve_run *run)
+{
+    static const char *const causes[] = {
+        [SPF_REASON_LIMIT] = "it reached the iteration limit",
+        [SPF_REASON_BREAKDOWN] = "it broke down: A may be singular, or the tolerance too small",
+        [SPF_REASON_NOT_FINITE] = "it met a value that is not finite",
+        [SPF_REASON_INDEFINITE] = "A or the preconditioner is not positive definite",
+        [SPF_REASON_STOPPED] = "the monitor stopped it"};
+    const spf_solver_result *result = &run->result;
+    if (result->reason == SPF_REASON_CONVERGED)
+        return SPF_OK;
+    return SPFI_FAIL(SPF_ERROR_NOT_CONVERGED,
+                     "%s did not converge (relative residual %.3g at iteration %" PRId64 "): %s",
+                     spf_method_name(run->solver->name), result->relative_residual,
+                     result->iterations, causes[result->reason]);
+}
+
+static spf_status check_arguments(const solve_run *run, spf_solver_result *result)
+{
+    const spf_solver *s = run->solver;
+    if (result != NULL) {
+        SPFI_TRY(spfi_sized_check("result struct", result,
+                                  SPFI_SIZE_THROUGH(spf_solver_result, relative_residual)));
+        spfi_sized_write(result, &run->result, sizeof run->result);
+    }
+    SPFI_REQUIRE(s);
+    SPFI_TRY(spfi_check_vector(s->ctx, "b", run->b, s->a->type, s->a->rows));
+    SPFI_TRY(spfi_check_vector(s->ctx, "x", run->x, s->a->type, s->a->rows));
+    return spfi_check_disjoint("b", run->b, "x", run->x);
+}
+
+spf_status spf_solver_solve(spf_solver *solver, spf_array b, spf_array x, spf_solver_result *result)
+{
+    spfi_call call;
+    solve_run run = {solver, b, x, .result = {sizeof run.result, SPF_REASON_NONE, 0, NAN, NAN},
+                     .least_stall = INFINITY};
+    spf_status status = check_arguments(&run, result);
+    SPFI_REQUIRE(solver);
+    if (status == SPF_OK)
+        status = spfi_enter(solver->ctx, SPFI_WAITS, &call);
+    if (status != SPF_OK)
+        return spfi_agree(solver->a, status);
+    status = spfi_agree(solver->a, SPF_OK);
+    SPFI_TRY(spfi_leave(&call, status == SPF_OK ? solve(&run) : status));
+    run.result.reason = verdict(&run);
+    run.result.relative_residual = relative(&run, run.result.residual);
+    if (result != NULL)
+        spfi_sized_write(result, &run.result, sizeof run.result);
+    return explain(&run);
+}

@@ -1,0 +1,1 @@
+#include "solve/cycle_kernels.h"

@@ -1,0 +1,1 @@
+#include "solve/gmres_kernels.h"

@@ -1,0 +1,170 @@
+/* The kernels of GMRES. r holds the vector that is being made orthogonal to the basis V. */
+#ifndef SPFI_SOLVE_GMRES_KERNELS_H
+#define SPFI_SOLVE_GMRES_KERNELS_H
+
+#include "backend/kernel.h"
+#include "backend/squares.h"
+#include "solve/krylov.h"
+
+SPFI_INLINE void *gmres_vector(const spfi_krylov *k, int64_t column)
+{
+    const int64_t size = k->type == SPF_F32 ? 4 : 8;
+    return (char *)k->arnoldi.basis + column * k->arnoldi.stride * size;
+}
+
+/* Row i of V, up to the current column, times `weights`. */
+SPFI_INLINE double gmres_combination(const spfi_krylov *k, const double *weights, int64_t i)
+{
+    double sum = 0;
+    for (int64_t j = 0; j <= k->arnoldi.column; j++)
+        sum += weights[j] * spfi_load(k->type, k->arnoldi.basis, j * k->arnoldi.stride + i);
+    return sum;
+}
+
+SPFI_INLINE double *gmres_triangle_column(const spfi_arnoldi *arnoldi, int64_t column)
+{
+    return arnoldi->triangle + column * (column + 1) / 2;
+}
+
+typedef spfi_krylov gmres_extend_args;
+
+/* The current column of V = r / |r|. */
+SPFI_INLINE void gmres_extend(const spfi_krylov *k, int64_t i)
+{
+    if (!spfi_has_ended(k))
+        spfi_store_preconditioned(k, gmres_vector(k, k->arnoldi.column), i,
+                                  spfi_load(k->type, k->r, i) / k->state->length);
+}
+SPFI_MAP_KERNEL(gmres_extend)
+
+typedef spfi_krylov gmres_project_args;
+
+typedef struct {
+    double of[SPFI_MAX_SUMS];
+} gmres_project_state;
+
+/* V'r, for the SPFI_MAX_SUMS columns from `first` on. */
+SPFI_INLINE void gmres_project(const spfi_krylov *k, int64_t i, gmres_project_state *sums)
+{
+    const spfi_arnoldi *arnoldi = &k->arnoldi;
+    const double r = spfi_load(k->type, k->r, i);
+    for (int j = 0; j < SPFI_MAX_SUMS; j++) {
+        /* Repeating the last column costs less than a branch between the loads. */
+        const int64_t column = spfi_min(arnoldi->first + j, arnoldi->column);
+        sums->of[j] += r * spfi_load(k->type, arnoldi->basis, column * arnoldi->stride + i);
+    }
+}
+
+SPFI_INLINE void gmres_project_merge(gmres_project_state *sums, const gmres_project_state *other)
+{
+    spfi_add_sums(sums->of, other->of, SPFI_MAX_SUMS);
+}
+
+SPFI_INLINE void gmres_project_finish(const spfi_krylov *k, const gmres_project_state *sums)
+{
+    for (int j = 0; j < SPFI_MAX_SUMS; j++)
+        if (k->arnoldi.first + j <= k->arnoldi.column)
+            k->arnoldi.output[k->arnoldi.first + j] = sums->of[j];
+}
+SPFI_REDUCE_KERNEL(gmres_project)
+
+typedef spfi_krylov gmres_subtract_args;
+
+/* r -= V times the first round's projections. */
+SPFI_INLINE void gmres_subtract(const spfi_krylov *k, int64_t i)
+{
+    spfi_store(k->type, k->r, i,
+               spfi_load(k->type, k->r, i) - gmres_combination(k, k->arnoldi.projections[0], i));
+}
+SPFI_MAP_KERNEL(gmres_subtract)
+
+/* Applies the earlier reflections to the Hessenberg matrix's new column, and returns the entry on
+ * the diagonal. `size` becomes the sum of the column's magnitudes. */
+SPFI_INLINE double gmres_reflect(const spfi_arnoldi *arnoldi, double *size)
+{
+    double *column = gmres_triangle_column(arnoldi, arnoldi->column);
+    double upper = arnoldi->projections[0][0] + arnoldi->projections[1][0];
+    *size += fabs(upper);
+    for (int64_t j = 0; j < arnoldi->column; j++) {
+        const double lower = arnoldi->projections[0][j + 1] + arnoldi->projections[1][j + 1];
+        const double cosine = arnoldi->cosines[j];
+        const double sine = arnoldi->sines[j];
+        column[j] = cosine * upper + sine * lower;
+        upper = sine * upper - cosine * lower;
+        *size += fabs(lower);
+    }
+    return upper;
+}
+
+enum { GMRES_LENGTH_SUMS = 3 };
+
+typedef spfi_krylov gmres_complete_args;
+typedef spfi_squares gmres_complete_state;
+
+/* r -= V times the second round's projections, with the norm of what is left. */
+SPFI_INLINE void gmres_complete(const spfi_krylov *k, int64_t i, spfi_squares *squares)
+{
+    const double r = spfi_round(k->type, spfi_load(k->type, k->r, i) -
+                                             gmres_combination(k, k->arnoldi.projections[1], i));
+    spfi_store(k->type, k->r, i, r);
+    spfi_squares_add(squares, r);
+}
+
+SPFI_INLINE void gmres_complete_merge(spfi_squares *squares, const spfi_squares *other)
+{
+    spfi_squares_merge(squares, other);
+}
+
+/* Adds the column to the triangle, unless it is within rounding of those before it. */
+SPFI_INLINE void gmres_complete_finish(const spfi_krylov *k, const spfi_squares *own)
+{
+    const spfi_arnoldi *arnoldi = &k->arnoldi;
+    const int64_t j = arnoldi->column;
+    double sums[GMRES_LENGTH_SUMS] = {own->small, own->medium, own->large};
+    if (!spfi_total(k, sums, GMRES_LENGTH_SUMS))
+        return;
+    const spfi_squares squares = {sums[0], sums[1], sums[2]};
+    const double length = spfi_squares_root(&squares);
+    double size = length;
+    const double diagonal = gmres_reflect(arnoldi, &size);
+    const double pivot = hypot(diagonal, length);
+    const double noise = 4 * spfi_epsilon(k->type) * size;
+    if (spfi_end_if(k, !isfinite(size), SPF_REASON_NOT_FINITE) ||
+        spfi_end_if(k, pivot <= noise, SPF_REASON_BREAKDOWN))
+        return;
+    gmres_triangle_column(arnoldi, j)[j] = pivot;
+    arnoldi->cosines[j] = diagonal / pivot;
+    arnoldi->sines[j] = length / pivot;
+    arnoldi->rhs[j] = arnoldi->cosines[j] * k->state->residual;
+    k->state->length = length;
+    if (spfi_count_iteration(k, arnoldi->sines[j] * k->state->residual))
+        spfi_end_if(k, length <= noise, SPF_REASON_BREAKDOWN);
+}
+SPFI_REDUCE_KERNEL(gmres_complete)
+
+typedef spfi_krylov gmres_substitute_args;
+
+/* Back substitution in place, run by one thread. */
+SPFI_INLINE void gmres_substitute(const spfi_krylov *k, int64_t first)
+{
+    double *rhs = k->arnoldi.rhs;
+    for (int64_t j = k->arnoldi.column; j >= first; j--) {
+        const double *column = gmres_triangle_column(&k->arnoldi, j);
+        const double weight = rhs[j] / column[j];
+        rhs[j] = weight;
+        for (int64_t i = first; i < j; i++)
+            rhs[i] -= column[i] * weight;
+    }
+}
+SPFI_MAP_KERNEL(gmres_substitute)
+
+typedef spfi_krylov gmres_combine_args;
+
+/* x = V times the least-squares solution. */
+SPFI_INLINE void gmres_combine(const spfi_krylov *k, int64_t i)
+{
+    spfi_store(k->type, k->x, i, gmres_combination(k, k->arnoldi.rhs, i));
+}
+SPFI_MAP_KERNEL(gmres_combine)
+
+#endif

@@ -1,0 +1,66 @@
+#include "solve/run_ahead.h"
+
+#include "backend/cuda/queue.h"
+#include "backend/cuda/runtime.h"
+
+/* A batch outlasts the host's wait and next launch, yet up to two are wasted after the end. */
+enum { BATCH_MICROSECONDS = 100, BYTES_PER_ROW = 96 };
+
+static spf_status queue_steps(spf_solver *s, int64_t first, int64_t count)
+{
+    for (int64_t step = first; step < first + count; step++)
+        SPFI_TRY(s->method->step(s, step));
+    return SPF_OK;
+}
+
+static spf_status queue_batch(void *solver)
+{
+    spf_solver *s = solver;
+    return queue_steps(s, 0, s->ahead.batch);
+}
+
+spf_status spfi_run_ahead_prepare(spf_solver *s)
+{
+    spfi_run_ahead *ahead = &s->ahead;
+    const spf_operator *m = s->preconditioner;
+    if (s->a->sum != NULL)
+        return SPF_OK;
+    const double per_product = s->a->microseconds + (m != NULL ? m->microseconds : 0) +
+                               2 * spfi_kernel_microseconds((double)s->a->rows * BYTES_PER_ROW / 2);
+    ahead->batch = spfi_max(1, (int64_t)(BATCH_MICROSECONDS / (s->method->products * per_product)));
+    SPFI_TRY(spfi_cuda_flag_create(&ahead->ended, &ahead->ended_on_device));
+    SPFI_TRY(spfi_cuda_event_create(&ahead->events[0]));
+    SPFI_TRY(spfi_cuda_event_create(&ahead->events[1]));
+    const bool replayable = s->a->replayable && (m == NULL || m->replayable);
+    if (!replayable || s->method->restarts || ahead->batch == 1)
+        return SPF_OK;
+    return spfi_cuda_graph_create(s->ctx, queue_batch, s, &ahead->graph);
+}
+
+void spfi_run_ahead_release(spf_solver *s)
+{
+    int previous = s->ctx->device;
+    (void)spfi_cuda_select(s->ctx->device, &previous);
+    spfi_cuda_graph_destroy(s->ahead.graph);
+    spfi_cuda_event_destroy(s->ahead.events[0]);
+    spfi_cuda_event_destroy(s->ahead.events[1]);
+    spfi_cuda_flag_destroy(s->ahead.ended);
+    spfi_cuda_restore(s->ctx->device, previous);
+}
+
+spf_status spfi_run_ahead_for(spf_solver *s, int64_t steps)
+{
+    const spfi_run_ahead *ahead = &s->ahead;
+    const volatile int32_t *ended = ahead->ended;
+    int turn = 0;
+    for (int64_t queued = 0; queued < steps && *ended == 0; queued += ahead->batch, turn ^= 1) {
+        const int64_t count = spfi_min(ahead->batch, steps - queued);
+        SPFI_TRY(ahead->graph != NULL && count == ahead->batch
+                     ? spfi_cuda_graph_launch(s->ctx, ahead->graph)
+                     : queue_steps(s, queued, count));
+        SPFI_TRY(spfi_cuda_event_record(s->ctx, ahead->events[turn]));
+        if (queued > 0)
+            SPFI_TRY(spfi_cuda_event_wait(ahead->events[turn ^ 1]));
+    }
+    return SPF_OK;
+}

@@ -1,0 +1,171 @@
+/* The solver handle: its life, its options, and the steps that the methods share. */
+#include "solve/solver.h"
+
+#include "core/sized.h"
+#include "solve/collective.h"
+#include "solve/run_ahead.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_MAX_ITERATIONS = 10000, DEFAULT_RESTART = 30 };
+
+const char *spf_method_name(spf_method method)
+{
+    static const char *const names[] = {"unknown", "cg", "bicgstab", "gmres"};
+    return (unsigned)method < SPFI_COUNT(names) ? names[method] : "unknown";
+}
+
+const char *spf_reason_name(spf_reason reason)
+{
+    static const char *const names[] = {"none",       "converged",  "limit",  "breakdown",
+                                        "not finite", "indefinite", "stopped"};
+    return (unsigned)reason < SPFI_COUNT(names) ? names[reason] : "unknown";
+}
+
+spf_status spfi_solver_vector(spf_solver *s, void **vector)
+{
+    return spfi_alloc_zeroed(&s->memory, s->a->rows, spf_type_size(s->a->type), vector);
+}
+
+spf_status spfi_solver_reduce(const spf_solver *s, spfi_reduction *run, const spfi_krylov *k,
+                              int count)
+{
+    if (s->a->sum == NULL)
+        return run(s->ctx, s->a->rows, k);
+    spfi_krylov staged = *k;
+    staged.stage = SPFI_SUM_ONLY;
+    SPFI_TRY(run(s->ctx, s->a->rows, &staged));
+    SPFI_TRY(spfi_sum_resident(s->a, k->sums, count, s->host_sums));
+    staged.stage = SPFI_DECIDE_ONLY;
+    return run(s->ctx, 0, &staged);
+}
+
+spf_status spfi_solver_multiply(const spf_solver *s, void *v, void *product)
+{
+    if (s->preconditioner == NULL)
+        return spfi_operator_apply(s->a, v, product);
+    if (!s->preconditioner->is_diagonal)
+        SPFI_TRY(spfi_operator_apply(s->preconditioner, v, s->k.z));
+    return spfi_operator_apply(s->a, s->k.z, product);
+}
+
+static spf_status check_tolerance(const char *name, double tolerance)
+{
+    return tolerance >= 0 && isfinite(tolerance)
+               ? SPF_OK
+               : SPFI_INVALID("%s is %g, but must be finite and not negative", name, tolerance);
+}
+
+static spf_status read_options(const spf_operator *a, const spf_solver_options *given,
+                               spf_solver_options *options)
+{
+    *options = (spf_solver_options)SPF_SOLVER_OPTIONS_INIT;
+    SPFI_TRY(spfi_sized_read("options struct", given,
+                             SPFI_SIZE_THROUGH(spf_solver_options, monitor_data), options,
+                             sizeof *options));
+    SPFI_TRY(check_tolerance("relative_tolerance", options->relative_tolerance));
+    SPFI_TRY(check_tolerance("absolute_tolerance", options->absolute_tolerance));
+    if (options->max_iterations < 0)
+        return SPFI_INVALID("max_iterations is negative: %" PRId64, options->max_iterations);
+    if (options->restart < 0)
+        return SPFI_INVALID("restart is negative: %" PRId64, options->restart);
+    if (options->relative_tolerance == 0 && options->absolute_tolerance == 0)
+        options->relative_tolerance = a->type == SPF_F32 ? 1e-5 : 1e-8;
+    if (options->max_iterations == 0)
+        options->max_iterations = DEFAULT_MAX_ITERATIONS;
+    if (options->restart == 0)
+        options->restart = DEFAULT_RESTART;
+    /* A basis has no more vectors than there are rows, but one process does not know how many. */
+    options->restart =
+        spfi_min(options->restart, a->sum == NULL ? spfi_max(a->rows, 1) : INT32_MAX);
+    return SPF_OK;
+}
+
+spf_status spf_solver_set_options(spf_solver *solver, const spf_solver_options *options)
+{
+    spf_solver_options checked;
+    SPFI_REQUIRE(solver);
+    SPFI_TRY(read_options(solver->a, options, &checked));
+    if (solver->method->restarts && checked.restart > solver->basis_size)
+        return SPFI_INVALID("restart is %" PRId64 ", but the solver was made for at most %" PRId64,
+                            checked.restart, solver->basis_size);
+    solver->options = checked;
+    return SPF_OK;
+}
+
+static const spfi_method *find_method(spf_method name, const spf_operator *preconditioner)
+{
+    switch (name) {
+    case SPF_METHOD_CG:
+        return preconditioner == NULL || preconditioner->is_diagonal ? &spfi_fused_cg
+                                                                     : &spfi_general_cg;
+    case SPF_METHOD_BICGSTAB:
+        return &spfi_bicgstab;
+    case SPF_METHOD_GMRES:
+        return &spfi_gmres;
+    }
+    return NULL;
+}
+
+static spf_status allocate_workspace(spf_solver *s)
+{
+    spfi_krylov *k = &s->k;
+    k->type = s->a->type;
+    k->diagonal = s->preconditioner != NULL ? s->preconditioner->diagonal : NULL;
+    SPFI_TRY(spfi_alloc_zeroed(&s->memory, 1, sizeof *k->state, &k->state));
+    SPFI_TRY(spfi_alloc_zeroed(&s->memory, SPFI_MAX_SUMS, sizeof *k->sums, &k->sums));
+    SPFI_TRY(spfi_solver_vector(s, &k->x));
+    SPFI_TRY(spfi_solver_vector(s, &k->r));
+    SPFI_TRY(spfi_solver_vector(s, &k->q));
+    SPFI_TRY(s->method->allocate(s));
+    SPFI_TRY(spfi_host_alloc(spfi_max(SPFI_MAX_SUMS, s->basis_size), sizeof *s->host_sums,
+                             &s->host_sums));
+    return SPFI_DISPATCH(s->ctx, spfi_run_ahead_prepare(s), SPF_OK);
+}
+
+static spf_status create(spf_method name, spf_operator *a, spf_operator *preconditioner,
+                         const spf_solver_options *options, spf_solver **out)
+{
+    spfi_call call;
+    const spfi_method *method = find_method(name, preconditioner);
+    SPFI_REQUIRE(out);
+    if (method == NULL)
+        return SPFI_INVALID("%d is not a method", (int)name);
+    SPFI_TRY(spfi_check_square_pair(a, "preconditioner", preconditioner));
+    SPFI_TRY(spfi_host_alloc(1, sizeof **out, out));
+    spf_solver *s = *out;
+    s->ctx = s->memory.ctx = a->ctx;
+    s->name = name;
+    s->method = method;
+    s->a = spfi_operator_retain(a);
+    s->preconditioner = spfi_operator_retain(preconditioner);
+    SPFI_TRY(read_options(a, options, &s->options));
+    SPFI_TRY(spfi_enter(s->ctx, SPFI_WAITS, &call));
+    return spfi_leave(&call, allocate_workspace(s));
+}
+
+spf_status spf_solver_create(spf_method method, spf_operator *a, spf_operator *preconditioner,
+                             const spf_solver_options *options, spf_solver **out)
+{
+    if (out != NULL)
+        *out = NULL;
+    SPFI_REQUIRE(a);
+    const spf_status status = spfi_agree(a, create(method, a, preconditioner, options, out));
+    if (status != SPF_OK && out != NULL) {
+        spf_solver_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+void spf_solver_destroy(spf_solver *solver)
+{
+    if (solver == NULL)
+        return;
+    SPFI_DISPATCH(solver->ctx, spfi_run_ahead_release(solver), (void)0);
+    spfi_pool_release(&solver->memory);
+    spf_operator_destroy(solver->preconditioner);
+    spf_operator_destroy(solver->a);
+    free(solver->host_sums);
+    free(solver);
+}

@@ -1,0 +1,60 @@
+/* The solver handle, and what each method must supply. */
+#ifndef SPFI_SOLVE_SOLVER_H
+#define SPFI_SOLVE_SOLVER_H
+
+#include "solve/krylov.h"
+#include "solve/operator.h"
+
+SPF_BEGIN_DECLARATIONS
+
+/* All but `allocate` only launch, unless the operator is split over processes. */
+typedef struct {
+    /* Adds the method's own vectors to x, r and q. */
+    spf_status (*allocate)(spf_solver *s);
+    /* Readies the method for the residual in r. May be NULL. */
+    spf_status (*begin)(spf_solver *s);
+    /* One iteration. Only a method that restarts may depend on the count before it. */
+    spf_status (*step)(spf_solver *s, int64_t iteration);
+    /* Forms x after so many iterations. NULL if the steps keep it up to date. */
+    spf_status (*end)(spf_solver *s, int64_t iterations);
+    int products; /* in a step */
+    bool restarts;
+} spfi_method;
+
+extern const spfi_method spfi_fused_cg, spfi_general_cg, spfi_bicgstab, spfi_gmres;
+
+/* How the host feeds a GPU while it does not wait for each iteration; see run_ahead.h. */
+typedef struct {
+    int64_t batch; /* steps between looks at the flag; 0 if the host cannot run ahead */
+    void *graph;   /* one batch, or NULL */
+    void *events[2];
+    int32_t *ended, *ended_on_device;
+} spfi_run_ahead;
+
+struct spf_solver {
+    spf_context *ctx;
+    spf_method name;
+    const spfi_method *method;
+    spf_operator *a, *preconditioner;
+    spf_solver_options options; /* with the defaults filled in */
+    int64_t basis_size;         /* the longest restart that the workspace allows */
+    spfi_krylov k;
+    spfi_pool memory;
+    double *host_sums; /* room for SPFI_MAX_SUMS or basis_size values */
+    spfi_run_ahead ahead;
+};
+
+/* Adds a work vector. */
+spf_status spfi_solver_vector(spf_solver *s, void **vector);
+
+/* Runs a reduction kernel of `count` sums over the vectors of every process. */
+typedef spf_status spfi_reduction(spf_context *ctx, int64_t n, const spfi_krylov *k);
+spf_status spfi_solver_reduce(const spf_solver *s, spfi_reduction *run, const spfi_krylov *k,
+                              int count);
+
+/* product = A M v, for a v written by spfi_store_preconditioned. With a preconditioner, z = M v. */
+spf_status spfi_solver_multiply(const spf_solver *s, void *v, void *product);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,144 @@
+/* The public vector operations. */
+#include "backend/array.h"
+#include "backend/primitives.h"
+#include "solve/vector_kernels.h"
+
+#include <sparsefmt/vector.h>
+
+/* x sets the type and the size for the rest of the call. */
+static spf_status check_x(const spf_context *ctx, spf_array x)
+{
+    SPFI_REQUIRE(ctx);
+    if (spfi_is_index_type(x.type))
+        return SPFI_INVALID("x has type %s where f32 or f64 is needed", spf_type_name(x.type));
+    return spfi_check_vector(ctx, "x", x, x.type, x.size);
+}
+
+static spf_status check_pair(const spf_context *ctx, spf_array x, spf_array y)
+{
+    SPFI_TRY(check_x(ctx, x));
+    return spfi_check_vector(ctx, "y", y, x.type, x.size);
+}
+
+static spf_status check_same_or_apart(const char *name, spf_array input, const char *output_name,
+                                      spf_array output)
+{
+    return input.data == output.data ? SPF_OK
+                                     : spfi_check_disjoint(name, input, output_name, output);
+}
+
+spf_status spf_vector_fill(spf_context *ctx, double value, spf_array x)
+{
+    spfi_call call;
+    const spfi_vector_args args = {x.type, .alpha = value, .out = x.data};
+    SPFI_TRY(check_x(ctx, x));
+    SPFI_TRY(spfi_enter(ctx, SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, run_vector_fill(ctx, x.size, &args));
+}
+
+spf_status spf_vector_copy(spf_context *ctx, spf_array x, spf_array y)
+{
+    SPFI_TRY(check_pair(ctx, x, y));
+    return spf_array_copy(ctx, x, y);
+}
+
+spf_status spf_vector_scale(spf_context *ctx, double alpha, spf_array x)
+{
+    spfi_call call;
+    SPFI_TRY(check_x(ctx, x));
+    SPFI_TRY(spfi_enter(ctx, SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, spfi_scale_vector(ctx, spfi_round(x.type, alpha), x));
+}
+
+spf_status spf_vector_axpby(spf_context *ctx, double alpha, spf_array x, double beta, spf_array y)
+{
+    spfi_call call;
+    const spfi_vector_args args = {x.type, spfi_round(x.type, alpha), spfi_round(x.type, beta),
+                                   .x = x.data, .out = y.data};
+    SPFI_TRY(check_pair(ctx, x, y));
+    SPFI_TRY(check_same_or_apart("x", x, "y", y));
+    SPFI_TRY(spfi_enter(ctx, SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, args.alpha == 0 ? spfi_scale_vector(ctx, args.beta, y)
+                                             : run_vector_axpby(ctx, x.size, &args));
+}
+
+spf_status spf_vector_multiply(spf_context *ctx, spf_array x, spf_array y, spf_array z)
+{
+    spfi_call call;
+    const spfi_vector_args args = {x.type, .x = x.data, .y = y.data, .out = z.data};
+    SPFI_TRY(check_pair(ctx, x, y));
+    SPFI_TRY(spfi_check_vector(ctx, "z", z, x.type, x.size));
+    SPFI_TRY(check_same_or_apart("x", x, "z", z));
+    SPFI_TRY(check_same_or_apart("y", y, "z", z));
+    SPFI_TRY(spfi_enter(ctx, SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, run_vector_multiply(ctx, x.size, &args));
+}
+
+/* Enters a call whose kernel writes a number to *place: `result` itself if kernels reach it. */
+static spf_status enter_for_result(spf_context *ctx, double *result, spfi_call *call,
+                                   double **place)
+{
+    SPFI_REQUIRE(result);
+    SPFI_TRY(spfi_check_array("the result", spf_array_f64(result, 1)));
+    const bool direct = !spfi_is_gpu(ctx) || spfi_is_resident(ctx, result);
+    *place = direct ? result : ctx->result;
+    return spfi_enter(ctx, direct ? SPFI_LAUNCHES : SPFI_WAITS, call);
+}
+
+static spf_status leave_with_result(const spfi_call *call, spf_status status, double *result)
+{
+    if (status == SPF_OK && call->kind == SPFI_WAITS)
+        status = spfi_copy_bytes(call->ctx, result, call->ctx->result, sizeof *result);
+    return spfi_leave(call, status);
+}
+
+spf_status spf_vector_dot(spf_context *ctx, spf_array x, spf_array y, double *result)
+{
+    spfi_call call;
+    spfi_vector_args args = {x.type, .x = x.data, .y = y.data};
+    SPFI_TRY(check_pair(ctx, x, y));
+    SPFI_TRY(enter_for_result(ctx, result, &call, &args.result));
+    return leave_with_result(&call, run_vector_dot(ctx, x.size, &args), result);
+}
+
+spf_status spf_vector_norm(spf_context *ctx, spf_array x, spf_norm norm, double *result)
+{
+    spfi_call call;
+    vector_norm_args args = {x, norm, NULL};
+    SPFI_TRY(check_x(ctx, x));
+    if (norm != SPF_NORM_ONE && norm != SPF_NORM_INF && norm != SPF_NORM_FROBENIUS)
+        return SPFI_INVALID("%d is not a norm", (int)norm);
+    SPFI_TRY(enter_for_result(ctx, result, &call, &args.result));
+    return leave_with_result(&call, run_vector_norm(ctx, x.size, &args), result);
+}
+
+static spf_status check_indexed(const spf_context *ctx, spf_array x, spf_array indices,
+                                spf_array packed)
+{
+    SPFI_TRY(check_x(ctx, x));
+    SPFI_TRY(spfi_check_indices("indices", indices, indices.size));
+    SPFI_TRY(spfi_check_vector(ctx, "indices", indices, indices.type, indices.size));
+    SPFI_TRY(spfi_check_vector(ctx, "packed", packed, x.type, indices.size));
+    SPFI_TRY(spfi_check_disjoint("x", x, "indices", indices));
+    SPFI_TRY(spfi_check_disjoint("indices", indices, "packed", packed));
+    return spfi_check_disjoint("x", x, "packed", packed);
+}
+
+spf_status spf_vector_gather(spf_context *ctx, spf_array x, spf_array indices, spf_array packed)
+{
+    spfi_call call;
+    const vector_gather_args args = {x, spfi_indices_of(indices), packed.data};
+    SPFI_TRY(check_indexed(ctx, x, indices, packed));
+    SPFI_TRY(spfi_enter(ctx, SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, run_vector_gather(ctx, indices.size, &args));
+}
+
+spf_status spf_vector_scatter_add(spf_context *ctx, spf_array packed, spf_array indices,
+                                  spf_array x)
+{
+    spfi_call call;
+    const vector_scatter_add_args args = {x, spfi_indices_of(indices), packed.data};
+    SPFI_TRY(check_indexed(ctx, x, indices, packed));
+    SPFI_TRY(spfi_enter(ctx, SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, run_vector_scatter_add(ctx, indices.size, &args));
+}

@@ -1,0 +1,1 @@
+#include "solve/vector_kernels.h"

@@ -1,0 +1,18 @@
+if HAVE_CHECK
+check_PROGRAMS += tests/test_solve
+TESTS += tests/test_solve
+endif
+
+tests_test_solve_LDADD = $(TEST_LIBS)
+tests_test_solve_SOURCES = \
+	tests/solve/endings.c \
+	tests/solve/main.c \
+	tests/solve/methods.c \
+	tests/solve/operator.c \
+	tests/solve/real_systems.c \
+	tests/solve/systems.c \
+	tests/solve/systems.h \
+	tests/solve/vector.c
+
+dist_check_SCRIPTS += tests/solve/command.sh tests/solve/stencil.sh
+TESTS += tests/solve/command.sh tests/solve/stencil.sh

@@ -1,0 +1,9 @@
+/* Vector operations, operators and solvers. */
+#include "systems.h"
+
+int main(void)
+{
+    static Suite *(*const suites[])(void) = {vector_suite, operator_suite, method_suite,
+                                             ending_suite, real_system_suite};
+    return test_main(suites, TEST_COUNT(suites));
+}

@@ -1,0 +1,59 @@
+/* Systems from the public collections, with Jacobi, b = A times ones and a tolerance of 1e-8. */
+#include "systems.h"
+
+typedef struct {
+    const char *file;
+    int64_t scipy_iterations; /* of CG, or 0 if the matrix is not symmetric */
+} real_system;
+
+static const real_system systems[] = {
+    {"1138_bus.mtx.gz", 936}, {"bcsstk14.mtx.gz", 297}, {"bcsstk16.mtx.gz", 197},
+    {"bcsstk18.mtx.gz", 944}, {"sherman5.mtx.gz", 0},   {"orsirr_1.mtx.gz", 0},
+    {"memplus.mtx.gz", 0},    {"add20.mtx.gz", 0},      {"cage11.mtx.gz", 0}};
+
+static int64_t solve_real(const spf_matrix *a, spf_method method, preconditioner_kind kind)
+{
+    spf_context *ctx = spf_matrix_context(a);
+    const int64_t n = spf_matrix_rows(a);
+    const spf_array b = test_zeros(ctx, SPF_F64, n);
+    const spf_array x = test_zeros(ctx, SPF_F64, n);
+    EXPECT_OK(spf_spmv(SPF_NO_TRANSPOSE, 1, a, test_filled(ctx, SPF_F64, n, 1), 0, b));
+    const spf_solver_result result = EXPECT_CONVERGED(solver_of(a, method, kind, DEFAULTS), b, x);
+    EXPECT(reference_residual(ctx, test_entries(a), b, x) <= 1.001e-8);
+    return result.iterations;
+}
+
+START_TEST(real_systems_converge)
+{
+    spf_context *ctx = test_backend_context(_i);
+    for (int i = 0; i < TEST_COUNT(systems); i++) {
+        const int mark = test_mark();
+        const int64_t wanted = systems[i].scipy_iterations;
+        spf_matrix *read = NULL;
+        test_label(TEST_LABEL_SHAPE, "%s", systems[i].file);
+        EXPECT_OK(
+            spf_matrix_read(ctx, test_data_path("matrices", systems[i].file), SPF_F64, &read));
+        const spf_matrix *a = test_convert(test_keep(read), SPF_FORMAT_AUTO);
+        if (wanted > 0) {
+            EXPECT_CLOSE((double)solve_real(a, SPF_METHOD_CG, JACOBI), (double)wanted, 0.1);
+            EXPECT(2 * solve_real(a, SPF_METHOD_CG, CHEBYSHEV) < wanted);
+        } else {
+            solve_real(a, SPF_METHOD_BICGSTAB, JACOBI);
+            solve_real(a, SPF_METHOD_GMRES, JACOBI);
+        }
+        test_release_to(mark);
+    }
+}
+END_TEST
+
+Suite *real_system_suite(void)
+{
+    Suite *suite = suite_create("real systems");
+    if (test_data_path("matrices", systems[0].file) == NULL)
+        test_skip("real systems: SPF_TEST_DATA does not hold the matrices");
+    else if (test_is_quick())
+        test_skip("real systems: left out of a quick run");
+    else
+        test_add_backends(suite, real_systems_converge);
+    return suite;
+}

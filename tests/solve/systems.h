@@ -1,0 +1,40 @@
+/* What the solver tests share. Everything made here is freed when the test ends. */
+#ifndef TESTS_SOLVE_SYSTEMS_H
+#define TESTS_SOLVE_SYSTEMS_H
+
+#include "../support/support.h"
+
+Suite *vector_suite(void);
+Suite *operator_suite(void);
+Suite *method_suite(void);
+Suite *ending_suite(void);
+Suite *real_system_suite(void);
+
+typedef enum { NO_PRECONDITIONER, JACOBI, CHEBYSHEV } preconditioner_kind;
+
+/* Options whose size is filled in later. */
+#define OPTIONS(...) ((spf_solver_options){__VA_ARGS__})
+#define DEFAULTS OPTIONS(0)
+
+spf_operator *keep_operator(spf_operator *op);
+spf_operator *operator_of(const spf_matrix *a);
+spf_operator *preconditioner_of(const spf_matrix *a, preconditioner_kind kind);
+
+spf_solver *new_solver(spf_method method, spf_operator *a, spf_operator *preconditioner,
+                       spf_solver_options options);
+spf_solver *solver_of(const spf_matrix *a, spf_method method, preconditioner_kind kind,
+                      spf_solver_options options);
+
+/* Solves, and expects this reason and the status that goes with it. */
+spf_solver_result expect_solve(test_place place, spf_solver *solver, spf_array b, spf_array x,
+                               spf_reason reason);
+#define EXPECT_SOLVE(solver, b, x, reason) expect_solve(TEST_HERE, solver, b, x, reason)
+#define EXPECT_CONVERGED(solver, b, x) EXPECT_SOLVE(solver, b, x, SPF_REASON_CONVERGED)
+
+/* |b - A x| / |b|, computed without the library. */
+double reference_residual(spf_context *ctx, test_reference a, spf_array b, spf_array x);
+
+/* A grid problem with an uneven diagonal, symmetric only for CG. Its values are exact in float. */
+test_reference model_system(int64_t side, spf_method method);
+
+#endif
