@@ -70,6 +70,7 @@ include tests/packed/local.mk
 include tests/solve/local.mk
 include tests/interface/local.mk
 include tests/ops/local.mk
+include tests/io/local.mk
 include docs/local.mk
 include packaging/local.mk
 

@@ -86,7 +86,7 @@ static void print_formats(const facts *f)
             snprintf(cost, sizeof cost, "%.1f", per_entry(f, p->format_bytes[format]));
         printf("  %-7s%10s%14s%22s", spf_format_name((spf_format)format),
                describe_bytes(p->format_bytes[format]).text, cost,
-               describe_count(p->format_padding[format]).text);
+               format == SPF_FORMAT_PACKED ? "-" : describe_count(p->format_padding[format]).text);
         if (format == SPF_FORMAT_ELL || format == SPF_FORMAT_HYB)
             printf(
                 "  width %s",
@@ -153,7 +153,8 @@ static void json_format(json_writer *json, const facts *f, spf_format format)
     json_begin_object(json, spf_format_name(format));
     json_integer(json, "bytes", p->format_bytes[format]);
     json_number(json, "bytes_per_entry", per_entry(f, p->format_bytes[format]));
-    json_integer(json, "padding", p->format_padding[format]);
+    if (format != SPF_FORMAT_PACKED)
+        json_integer(json, "padding", p->format_padding[format]);
     if (format == SPF_FORMAT_ELL || format == SPF_FORMAT_HYB)
         json_integer(json, "width", format == SPF_FORMAT_ELL ? p->max_row_length : p->hyb_width);
     if (format == SPF_FORMAT_PACKED) {

@@ -108,19 +108,26 @@ static const char *after_banner_mark(const char *p)
     return length > 0 && spfi_ends_word(p[length]) ? p + length : NULL;
 }
 
+/* Comments may come first. Without a banner, the first of them was probably meant as one. */
 static spf_status find_banner(spfi_reader *reader, const char **rest)
 {
-    for (;; pass_line(reader)) {
+    spfi_quote first_word = {""};
+    int64_t first_line = 0;
+    for (bool skippable = true; skippable; pass_line(reader)) {
         const char *word = NULL;
         SPFI_TRY(peek_line(reader, "%%MatrixMarket banner", &word));
         if (*word == '%' && (*rest = after_banner_mark(word)) != NULL)
             return SPF_OK;
-        if (*word != '%' && !spfi_ends_line(*word))
-            return SPFI_MALFORMED(
-                "found '%s' before any banner; a Matrix Market file starts with "
-                "a line such as '%%%%MatrixMarket matrix coordinate real general'",
-                spfi_quote_word(word).text);
+        if (first_line == 0 && !spfi_ends_line(*word)) {
+            first_word = spfi_quote_word(word);
+            first_line = reader->line;
+        }
+        skippable = *word == '%' || spfi_ends_line(*word);
     }
+    reader->line = first_line;
+    return SPFI_MALFORMED("the file starts with '%s', not with a banner such as "
+                          "'%%%%MatrixMarket matrix coordinate real general'",
+                          first_word.text);
 }
 
 static spf_status parse_qualifier(const qualifier *q, const char *word, int *value)

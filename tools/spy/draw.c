@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { COLUMNS_PER_COPY = 1 << 18 };
+enum { COLUMNS_PER_COPY = 1 << 18, LARGE_PICTURE = 400 * 400 };
 
 /* Divides `size` rows or columns among `cells`. */
 typedef struct {
@@ -22,9 +22,20 @@ typedef struct {
     float *densities; /* of every cell */
 } grid;
 
-static axis make_axis(int64_t size, int pixels)
+/* In a large picture of few entries, single pixels would be hard to see. */
+static int pixels_per_cell(const spf_matrix *a, const picture *p)
 {
-    return (axis){size, size < pixels ? size : pixels};
+    const int64_t nnz = spf_matrix_nnz(a);
+    const int64_t pixels = (int64_t)p->width * p->height;
+    if (pixels < LARGE_PICTURE)
+        return 1;
+    return 1 + (nnz < pixels / 8) + (nnz < pixels / 64);
+}
+
+static axis make_axis(int64_t size, int pixels, int per_cell)
+{
+    const int cells = (pixels + per_cell - 1) / per_cell;
+    return (axis){size, size <= pixels ? size : cells};
 }
 
 static int64_t first_in_cell(axis a, int64_t cell)
@@ -103,8 +114,8 @@ int picture_draw(const spf_matrix *a, picture *p)
     const size_t pixels = (size_t)p->width * (size_t)p->height;
     grid g = {spf_matrix_context(a),
               SPF_CSR_VIEW_INIT,
-              make_axis(spf_matrix_cols(a), p->width),
-              make_axis(spf_matrix_rows(a), p->height),
+              make_axis(spf_matrix_cols(a), p->width, pixels_per_cell(a, p)),
+              make_axis(spf_matrix_rows(a), p->height, pixels_per_cell(a, p)),
               calloc(COLUMNS_PER_COPY, sizeof *g.columns),
               calloc((size_t)p->width, sizeof *g.counts),
               calloc(pixels, sizeof *g.densities)};

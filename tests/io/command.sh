@@ -1,0 +1,148 @@
+#!/bin/sh
+# The sparsefmt command as a user meets it: its output, its messages and its exit codes.
+set -eu
+
+program=${SPARSEFMT:-$PWD/sparsefmt}
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+general='%%MatrixMarket matrix coordinate real general'
+
+fail() {
+    echo "FAIL: $*"
+    cat out err
+    exit 1
+}
+
+# expect CODE WORDS ARGUMENT...: success prints WORDS and nothing on standard error, and a failure
+# the other way round.
+expect() {
+    wanted=$1 words=$2 code=0 loud=err silent=out
+    shift 2
+    "$program" "$@" >out 2>err || code=$?
+    [ "$code" = "$wanted" ] || fail "'$*' exited with $code, not $wanted"
+    [ "$code" != 0 ] || loud=out silent=err
+    [ -z "$words" ] || grep -qF -e "$words" "$loud" || fail "'$*' did not print '$words'"
+    [ ! -s "$silent" ] || fail "'$*' wrote to std$silent"
+}
+
+# The last output, from its second line on, is these lines.
+expect_lines() {
+    printf '%s\n' "$@" >wanted
+    sed 1d out | cmp -s - wanted || fail "the output is not: $*"
+}
+
+# Runs a Python condition on the last output's JSON, j.
+expect_json() {
+    python3 -c "import json
+j = json.load(open('out', encoding='utf-8'), parse_constant=int)
+assert $1" || fail "the JSON does not have $1"
+}
+
+usage() {
+    expect 0 'sparsefmt ' --version
+    expect 0 'Exit codes' --help
+    commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' out)
+    for command in $commands; do
+        expect 0 'Examples:' "$command" --help
+    done
+    expect 2 'Usage:'
+    expect 2 "no command 'plot'" plot
+    expect 2 'needs MATRIX' info
+    expect 2 "also given 'b'" info a b
+    expect 2 'bogus' info a.mtx --bogus
+    expect 2 'auto|cpu|cuda' info a.mtx --backend tpu
+    expect 2 'whole number' info a.mtx --threads 1.5
+    expect 2 'at least 0' convert a.mtx --compress -1
+}
+
+failures() {
+    expect 3 'missing.mtx: cannot open' info missing.mtx
+    expect 3 'cannot write' convert a.mtx no/folder.mtx
+    printf '%s\n' "$general" '2 2 1' '0 1 1' >bad.mtx
+    expect 4 'bad.mtx: line 3' info bad.mtx
+    expect 4 'standard input: line 3' convert - <bad.mtx
+    (
+        export CUDA_VISIBLE_DEVICES=-1
+        expect 6 'GPU' info a.mtx --backend cuda
+    )
+    echo old >kept.mtx
+    (
+        ulimit -f 8
+        expect 3 'kept.mtx: cannot write' generate poisson2d -n 100 kept.mtx
+    )
+    [ "$(cat kept.mtx)" = old ] || fail "a failed write changed the old file"
+}
+
+subcommands() {
+    expect 0 'a.mtx: 2 x 3, 3 entries' info a.mtx
+    expect 0 'diagonals' info poisson2d:n=300
+    expect 0 '' convert a.mtx --transpose --compress 0.5
+    expect_lines '3 2 2' '1 1 0.25' '3 1 7'
+    expect 0 '' convert a.mtx a.mtx.gz
+    gzip -dc a.mtx.gz | cmp - a.mtx
+    expect 0 '' convert - <a.mtx.gz
+    cmp out a.mtx
+    expect 0 'mesh3d' generate --list
+    expect 2 'poisson2d' generate nothing
+    expect 0 '' generate mesh3d -n 50 --seed 3 -o mesh.mtx
+    expect 0 '' generate mesh3d:n=50,seed=3
+    cmp out mesh.mtx
+    expect 0 '' spy a.mtx --size 8
+    expect_lines '+------+' '|@@  @@|' '|@@    |' '+------+'
+    expect 2 '.png' spy a.mtx -o a.mtx
+    printf '%s\n' "$general" '1000000 2000000000 1' '1000000 2000000000 1' >corner.mtx
+    expect 0 ' @|' spy corner.mtx
+    printf '%s\n' "$general" '0 0 0' >empty.mtx
+    expect 0 '0 x 0' info empty.mtx
+    expect 0 '' spy empty.mtx -o empty.png
+}
+
+json_and_png() {
+    name=$(printf 'a"\\\t\377\303\251.mtx')
+    cp a.mtx "$name"
+    expect 0 '' info "$name" --json
+    expect_json "j['matrix'] == 'a\"\\\\\\t\\ufffd\\xe9.mtx' and j['formats']['csr']['bytes'] == 48"
+    expect 0 '' info empty.mtx --json
+    expect_json "j['formats']['csr']['bytes_per_entry'] is None"
+    expect 0 '' convert a.mtx b.mtx --json
+    expect_json "j['output'] == 'b.mtx' and j['entries'] == 3"
+    expect 0 '' spy a.mtx -o a.png --size 8 --json
+    expect_json "(j['width'], j['height']) == (8, 6)"
+    python3 -c "import zlib
+png = open('a.png', 'rb').read()
+pixels = zlib.decompress(png[png.index(b'IDAT') + 4:])
+assert list(pixels[9:18]) == [0, 255, 254, 254, 0, 0, 254, 254, 255]" || fail "the PNG is wrong"
+}
+
+limits() {
+    printf '%s\n' "$general" '9 9 900000000000' '1 1 1' >big.mtx
+    expect 4 'declares 900000000000 entries' convert big.mtx
+    printf '%s\n' "$general" '2147483648 1 0' >big.mtx
+    expect 5 'past the limit' convert big.mtx
+    printf '%s\n' "$general" '1 1 99999999999999999999' >big.mtx
+    expect 5 'overflows' convert big.mtx
+    printf '%s\n' "$general" '2147483647 1 1' '1 1 1' >big.mtx
+    expect 5 'bytes were needed' convert big.mtx
+    expect 4 'longer than the limit' convert - </dev/zero
+}
+
+cap_address_space() {
+    # shellcheck disable=SC3045 # dash and bash both have it
+    ulimit -v 2097152
+}
+
+printf '%s\n' "$general" '2 3 3' '1 1 0.25' '1 3 7' '2 1 -0.5' >a.mtx
+usage
+failures
+subcommands
+if command -v python3 >/dev/null; then
+    json_and_png
+else
+    echo "SKIP: JSON and PNG output: python3 is not installed"
+fi
+if (cap_address_space && "$program" --version) >/dev/null 2>&1; then
+    (cap_address_space && limits)
+else
+    echo "SKIP: limits: this build does not start in 2 GiB of address space"
+fi

@@ -1,0 +1,9 @@
+/* Reading and writing Matrix Market files. */
+#include "suites.h"
+
+int main(void)
+{
+    static Suite *(*const suites[])(void) = {numbers_suite, spellings_suite, refusals_suite,
+                                             writing_suite, real_files_suite};
+    return test_main(suites, TEST_COUNT(suites));
+}
