@@ -1,12 +1,12 @@
 sparsefmt_SOURCES += \
 	tools/bench/bench.c \
 	tools/bench/elements.h \
-	tools/bench/interim.c \
 	tools/bench/machine.h \
 	tools/bench/machine_cpu.c \
 	tools/bench/measure.c \
 	tools/bench/measure.h \
 	tools/bench/mkl.c \
+	tools/bench/operations.c \
 	tools/bench/peers.c \
 	tools/bench/peers.h \
 	tools/bench/product.c \
@@ -17,6 +17,7 @@ sparsefmt_SOURCES += \
 	tools/bench/rsb.c \
 	tools/bench/run.c \
 	tools/bench/run.h \
+	tools/bench/solver.c \
 	tools/bench/suites.h \
 	tools/bench/table.c
 sparsefmt_LDADD += $(CUDA_LIBS) -ldl
@@ -29,8 +30,16 @@ if HAVE_CUSPARSE
 sparsefmt_SOURCES += \
 	tools/bench/cusparse_calls.c \
 	tools/bench/cusparse_calls.h \
+	tools/bench/cusparse_cg.c \
 	tools/bench/cusparse_product.c \
+	tools/bench/cusparse_transpose.c \
 	tools/bench/peer_kernels.cu
 # cuSPARSE is loaded at run time, so only the path to it is linked in.
 sparsefmt_LDADD += $(CUSPARSE_LIBS:-lcusparse=)
 endif
+
+dist_doc_DATA += docs/benchmark.md
+dist_noinst_SCRIPTS += scripts/report_benchmark.py
+dist_check_SCRIPTS += tests/bench/test_bench.sh
+EXTRA_DIST += tests/bench/test_bench.py
+TESTS += tests/bench/test_bench.sh

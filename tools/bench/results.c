@@ -47,8 +47,8 @@ const ratio ratios[] = {
     {"transposed_product_vs_peer", "A'x against the peer's", THEIR_TRANSPOSED_PRODUCT,
      OUR_TRANSPOSED_PRODUCT},
     {"transpose_vs_peer", "Transposing against the peer's", THEIR_TRANSPOSE, OUR_TRANSPOSE},
-    {"transpose_vs_peer_preallocated", "  if it allocates beforehand", THEIR_TRANSPOSE_PREALLOCATED,
-     OUR_TRANSPOSE},
+    {"transpose_vs_peer_preallocated", "The same, the peer preallocated",
+     THEIR_TRANSPOSE_PREALLOCATED, OUR_TRANSPOSE},
     {"cg_vs_peer", "CG with AUTO against the peer's", THEIR_CG, OUR_CG},
     {0}};
 

@@ -71,6 +71,10 @@ static spf_status run_suites(bench_run *run, const problem *p, const char *name,
                                            bytes_of(csr->values)};
     if ((suites & SUITE_PRODUCT) != 0)
         suite_product(p, r);
+    if ((suites & SUITE_OPERATIONS) != 0)
+        suite_operations(p, r);
+    if ((suites & SUITE_SOLVER) != 0)
+        suite_solver(p, r);
     progress_end();
     if (run->prints_table)
         table_add(&run->setup, r);

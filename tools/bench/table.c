@@ -10,7 +10,7 @@ enum { NAME_WIDTH = 16, CELL_WIDTH = 7 };
 static const char *const peer_headings[PEERS] = {"cu-csr", "cu-coo", "cu-ell", "mkl", "librsb"};
 
 static const char *const operation_headings[OPERATIONS] = {
-    "Ax us", "scale", "values", "diag", "norm1", "norm8", "normF", "extract", "compress", "transp"};
+    "Ax us", "scale", "values", "diag", "norm1", "normI", "normF", "extract", "compress", "transp"};
 
 static void put_text(const char *text)
 {
