@@ -6,9 +6,6 @@
 
 enum { LARGE_ENTRIES = 5000000, LARGE_ITERATIONS = 100, SMALL_ITERATIONS = 1000 };
 
-/* CG's residuals swing, and in rounding two runs part ways: they agree only this closely. */
-static const double residual_agreement = 100;
-
 typedef struct {
     const problem *p;
     spf_array b, x;
@@ -73,6 +70,9 @@ static solve_result measure_format(solve_call c, spf_format format)
 }
 
 #if SPFI_HAVE_CUSPARSE
+/* CG's residuals swing, and in rounding two runs part ways: they agree only this closely. */
+static const double residual_agreement = 100;
+
 static spf_status relative_residual(const solve_call *c, double *relative)
 {
     double residual = 0;
