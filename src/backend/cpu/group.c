@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_BUCKETS = 1024, BUCKET_ENTRIES = 16384 };
+enum { MOST_BUCKETS = 1024, BUCKET_ENTRIES = 16384, PAGE_BYTES = 4096 };
 
 typedef struct {
     spfi_grouping g;
@@ -30,6 +30,19 @@ static void count_buckets(void *args, int part, int parts)
     memset(counts, 0, MOST_BUCKETS * sizeof *counts);
     for (int64_t i = spfi_cpu_split(j.g.count, part, parts); i < end; i++)
         counts[(spfi_index(j.g.keys, i) - j.g.base) >> j.shift]++;
+}
+
+/* A page lives near the thread that first writes to it. That should be the one whose share of the
+ * entries it holds, and not whichever deals an entry there first. */
+static void touch_pages(void *args, int part, int parts)
+{
+    const spfi_grouping *g = args;
+    const int64_t end = spfi_cpu_split(g->count, part + 1, parts);
+    for (int64_t i = spfi_cpu_split(g->count, part, parts); i < end;
+         i += PAGE_BYTES / sizeof(uint64_t)) {
+        g->sorted_indices[i] = 0;
+        spfi_put_element(g->sorted_payload, g->payload_size, i, 0);
+    }
 }
 
 static void counts_to_places(const job *j, int parts)
@@ -156,6 +169,7 @@ spf_status spfi_cpu_group(spf_context *ctx, const spfi_grouping *grouping)
     spfi_cpu_parallel(parts, count_buckets, &j);
     counts_to_places(&j, parts);
     SPFI_TRY(spfi_alloc(pool, share_buckets(&j, parts), j.g.payload_size, &j.spare));
+    spfi_cpu_parallel(parts, touch_pages, &j.g);
     spfi_cpu_parallel(parts, deal_entries, &j);
     spfi_cpu_parallel(parts, sort_buckets, &j);
     spfi_set_index(j.g.offsets, j.g.groups, j.g.count);
