@@ -36,17 +36,20 @@ use_installation() (
     "$prefix/bin/sparsefmt" --version
 )
 
-# install_use_uninstall SOURCE-DIR CONFIGURE-OPTION...
+# install_use_uninstall BUILD-DIR PREFIX: for a build that is configured with that prefix.
 install_use_uninstall() {
-    local source=$1 prefix=$1-prefix left
-    shift
-    (cd "$source" && quietly ./configure --prefix="$prefix" "$@")
-    quietly make -C "$source" -j"$jobs"
-    quietly make -C "$source" install
+    local build=$1 prefix=$2 left
+    quietly make -C "$build" -j"$jobs" install
     use_installation "$prefix"
-    quietly make -C "$source" uninstall
+    quietly make -C "$build" uninstall
     left=$(find "$prefix" -mindepth 1 \( ! -type d -o -name '*sparsefmt*' \))
     [ -z "$left" ] || die "make uninstall left: $left"
+}
+
+# install_from SOURCE-DIR: builds there for the CPU, which spares compiling every kernel again.
+install_from() {
+    (cd "$1" && quietly ./configure --prefix="$1-prefix" --without-cuda CFLAGS=-O0)
+    install_use_uninstall "$1" "$1-prefix"
 }
 
 # The CPU-only builds would not notice a forgotten header of a kernel, nor any build a lost page.
@@ -72,12 +75,16 @@ stage_install() {
     say "Installing from the tarball"
     mkdir "$scratch/tarball"
     tar -xf "$tarball" -C "$scratch/tarball" --strip-components=1
-    install_use_uninstall "$scratch/tarball" "$cuda_option" CFLAGS=-O1
+    install_from "$scratch/tarball"
 
     say "The README's first command, in a clone"
     git clone --quiet "file://$root" "$scratch/clone"
     "$scratch/clone/scripts/demo" --without-cuda
 
     say "Installing from the clone"
-    install_use_uninstall "$scratch/clone" --without-cuda --without-mpi CFLAGS=-O1
+    install_from "$scratch/clone"
+
+    say "Installing the main build"
+    rm -rf "$main_prefix"
+    install_use_uninstall "$main_build" "$main_prefix"
 }
