@@ -18,15 +18,16 @@ typedef struct {
     double conversion, packing, conversion_start;
 } rates;
 
-static const rates gpu_rates = {.csr = 1.05,
-                                .ell = 1.05,
-                                .coo = 1.08,
-                                .packed = 1.05,
-                                .launch = 7e6,
-                                .ell_latency = 3e5,
-                                .conversion = 8,
-                                .packing = 30,
-                                .conversion_start = 1e9};
+/* Measured on an H100 80GB HBM3, which reads 3.2 million bytes in a microsecond. */
+static const rates gpu_rates = {.csr = 1.08,
+                                .ell = 1.045,
+                                .coo = 1.11,
+                                .packed = 1.1,
+                                .launch = 1.1e7,
+                                .ell_latency = 6e5,
+                                .conversion = 5,
+                                .packing = 18,
+                                .conversion_start = 5e8};
 /* COO is charged for row indices that the CPU does not read, which keeps HYB's width compact. */
 static const rates cpu_rates = {.csr = 1,
                                 .ell = 1.1,
@@ -89,7 +90,8 @@ static double packed_rate(const spfi_survey *s)
 {
     enum { CPU_CACHE_BYTES = 32 << 20 };
     const int64_t longest = s->lengths.longest;
-    const bool banded = longest <= SPFI_SLICE_DIAGONALS && s->rows >= 4 * SPFI_SLICE_ROWS && 4 * s->nnz >= 3 * s->rows * longest;
+    const bool banded = longest <= SPFI_SLICE_DIAGONALS && s->rows >= 4 * SPFI_SLICE_ROWS &&
+                        4 * s->nnz >= 3 * s->rows * longest;
     if (spfi_is_gpu(s->ctx) || banded || s->nnz * entry_size(s) > CPU_CACHE_BYTES)
         return rates_of(s)->packed;
     return 1.05 * (double)entry_size(s) / (double)(value_size(s) + 2);
@@ -101,7 +103,9 @@ static spfi_cost packed_cost(const spfi_survey *s)
 {
     const rates *r = rates_of(s);
     const int64_t entries_bytes = s->nnz * (value_size(s) + 2) + s->nnz / 4;
-    return (spfi_cost){.bytes = entries_bytes + offsets_bytes(s), .product = r->launch + vector_bytes(s) + packed_rate(s) * (double)entries_bytes};
+    return (spfi_cost){.bytes = entries_bytes + offsets_bytes(s),
+                       .product =
+                           r->launch + vector_bytes(s) + packed_rate(s) * (double)entries_bytes};
 }
 
 spfi_cost spfi_cost_of(const spfi_survey *s, spf_format format)
@@ -120,7 +124,9 @@ spfi_cost spfi_cost_of(const spfi_survey *s, spf_format format)
     else
         cost.product = r->launch + vector_bytes(s) + r->csr * (double)(s->nnz * entry_size(s));
     if (format != SPF_FORMAT_CSR)
-        cost.conversion = r->conversion_start + (format == SPF_FORMAT_PACKED ? r->packing : r->conversion) * (double)csr_bytes;
+        cost.conversion =
+            r->conversion_start +
+            (format == SPF_FORMAT_PACKED ? r->packing : r->conversion) * (double)csr_bytes;
     return cost;
 }
 

@@ -69,7 +69,7 @@ __device__ __forceinline__ void put_rows(const T (&sums)[lane_entries],
 }
 
 template <class T>
-__global__ void __launch_bounds__(task_block_threads, resident_task_blocks - 1)
+__global__ void __launch_bounds__(task_block_threads, resident_task_blocks<T>)
     coo_product(const spfi_coo coo, const T *x, const Output<T> output)
 {
     __shared__ T exchanges[task_block_warps][exchange_size];
@@ -125,8 +125,7 @@ spf_status spfi_coo_multiply_cuda(const spf_matrix *a, const spfi_coo *coo,
 {
     return with_value_type(a->type, [&](auto zero) {
         using T = decltype(zero);
-        return launch(a->ctx, coo_product<T>,
-                      task_grid(coo->schedule.count, sizeof(T) * exchange_size), *coo,
-                      static_cast<const T *>(product->x), Output<T>::of(product));
+        return launch(a->ctx, coo_product<T>, task_grid<T>(coo->schedule.count, exchange_size),
+                      *coo, static_cast<const T *>(product->x), Output<T>::of(product));
     });
 }

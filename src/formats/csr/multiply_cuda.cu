@@ -12,7 +12,7 @@ namespace
 using namespace spfi;
 
 template <class T>
-__global__ void __launch_bounds__(task_block_threads, resident_task_blocks)
+__global__ void __launch_bounds__(task_block_threads, resident_task_blocks<T>)
     csr_product(const spfi_csr_storage csr, const T *x, const Output<T> output)
 {
     __shared__ T exchanges[task_block_warps][exchange_size];
@@ -52,8 +52,7 @@ spf_status spfi_csr_multiply_cuda(const spf_matrix *a, const spfi_product *produ
     const spfi_csr_storage &csr = *spfi_csr_storage_of(a);
     return with_value_type(a->type, [&](auto zero) {
         using T = decltype(zero);
-        return launch(a->ctx, csr_product<T>,
-                      task_grid(csr.schedule.count, sizeof(T) * exchange_size), csr,
+        return launch(a->ctx, csr_product<T>, task_grid<T>(csr.schedule.count, exchange_size), csr,
                       static_cast<const T *>(product->x), Output<T>::of(product));
     });
 }

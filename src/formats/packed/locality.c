@@ -37,7 +37,7 @@ static capacities capacities_of(const spf_matrix *a)
     const spfi_gpu *gpu = &a->ctx->gpu;
     const int64_t size = (int64_t)spf_type_size(a->type);
     const int64_t shared = gpu->shared_bytes - SHARED_BYTES_LEFT_TO_CACHE -
-                           SPFI_WINDOW_WARPS * SPFI_STAGED_SUMS * size;
+                           spfi_resident_warps(a->type) * SPFI_STAGED_SUMS * size;
     if (a->ctx->pack_as_if_large)
         return (capacities){256, 8192, 1};
     if (!spfi_is_gpu(a->ctx))

@@ -21,8 +21,7 @@ SPF_BEGIN_DECLARATIONS
 
 enum {
     SPFI_MOST_PANELS = 512,
-    /* The shared memory that a product needs beside its window on x. */
-    SPFI_WINDOW_WARPS = 32,
+    /* The shared memory that each warp of a product needs beside the window on x. */
     SPFI_STAGED_SUMS = 128
 };
 

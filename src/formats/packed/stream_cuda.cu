@@ -11,7 +11,8 @@ namespace
 {
 using namespace spfi;
 
-constexpr int window_threads = SPFI_WINDOW_WARPS * warp_size;
+template <class T>
+constexpr int window_threads = resident_warps<T> *warp_size;
 
 template <class T>
 struct Job {
@@ -103,7 +104,7 @@ __device__ __forceinline__ void multiply_task(const Job<T> &job, int32_t number,
 }
 
 template <class T>
-__global__ void __launch_bounds__(task_block_threads, resident_task_blocks)
+__global__ void __launch_bounds__(task_block_threads, resident_task_blocks<T>)
     stream_product(const Job<T> job, int32_t first_task, int32_t end_task)
 {
     __shared__ T staged[task_block_warps][SPFI_STAGED_SUMS];
@@ -118,12 +119,13 @@ __global__ void __launch_bounds__(task_block_threads, resident_task_blocks)
 
 /* Each block takes an equal run of tasks, and moves its window when they reach a new panel. */
 template <class T, bool covers_panel>
-__global__ void __launch_bounds__(window_threads, 1) window_product(const Job<T> job, int32_t rows)
+__global__ void __launch_bounds__(window_threads<T>, 1)
+    window_product(const Job<T> job, int32_t rows)
 {
     const spfi_stream &stream = job.stream;
     const int warp = warp_number();
     T *staged = dynamic_shared<T>() + warp * SPFI_STAGED_SUMS;
-    T *window = dynamic_shared<T>() + SPFI_WINDOW_WARPS * SPFI_STAGED_SUMS;
+    T *window = dynamic_shared<T>() + resident_warps<T> * SPFI_STAGED_SUMS;
     int32_t number = int32_t(int64_t(stream.schedule.count) * blockIdx.x / gridDim.x);
     const int32_t end = int32_t(int64_t(stream.schedule.count) * (blockIdx.x + 1) / gridDim.x);
     begin_kernel();
@@ -136,11 +138,11 @@ __global__ void __launch_bounds__(window_threads, 1) window_product(const Job<T>
         const int32_t width = int32_t(spfi_min(stream.locality.window, job.cols - first_column));
         __syncthreads();
 #pragma unroll 8
-        for (int i = threadIdx.x; i < width; i += window_threads)
+        for (int i = threadIdx.x; i < width; i += window_threads<T>)
             window[i] = job.x[first_column + i];
         __syncthreads();
         const int32_t last_column = covers_panel ? first_column + width - 1 : job.cols - 1;
-        for (number += warp; number < panel_end; number += SPFI_WINDOW_WARPS)
+        for (number += warp; number < panel_end; number += resident_warps<T>)
             multiply_task(
                 job, number, staged,
                 FromWindow<T, covers_panel>{job.x, window, first_column, width, last_column});
@@ -155,8 +157,8 @@ spf_status launch_with_window(const spf_matrix *a, const Job<T> &job)
     const auto kernel =
         locality.order == nullptr ? window_product<T, true> : window_product<T, false>;
     const Grid grid = {spfi_min(a->ctx->gpu.multiprocessors, job.stream.schedule.count),
-                       window_threads,
-                       sizeof(T) * (SPFI_WINDOW_WARPS * SPFI_STAGED_SUMS + locality.window)};
+                       window_threads<T>,
+                       sizeof(T) * (resident_warps<T> * SPFI_STAGED_SUMS + locality.window)};
     SPFI_TRY(
         spfi_cuda_check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                              a->ctx->gpu.shared_bytes),
@@ -184,7 +186,7 @@ spf_status spfi_stream_multiply_cuda(const spf_matrix *a, int32_t first, int32_t
         const int32_t end_task = packed.first_tasks[first + count];
         job.output.y -= first * a->rows;
         return launch(a->ctx, stream_product<T>,
-                      task_grid(end_task - first_task, sizeof(T) * SPFI_STAGED_SUMS), job,
-                      first_task, end_task);
+                      task_grid<T>(end_task - first_task, SPFI_STAGED_SUMS), job, first_task,
+                      end_task);
     });
 }

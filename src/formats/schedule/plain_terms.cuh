@@ -51,6 +51,8 @@ __device__ __forceinline__ void exchange_terms(T (&terms)[lane_entries],
                                                const T (&factor)[lane_entries], T *exchange)
 {
     const int lane = lane_number();
+    /* Other lanes may still be reading what the last step left there. */
+    __syncwarp();
 #pragma unroll
     for (int k = 0; k < lane_entries; k++)
         exchange[lane + lane / lane_entries + k * (exchange_size / lane_entries)] =
@@ -59,7 +61,6 @@ __device__ __forceinline__ void exchange_terms(T (&terms)[lane_entries],
 #pragma unroll
     for (int k = 0; k < lane_entries; k++)
         terms[k] = exchange[lane * (lane_entries + 1) + k];
-    __syncwarp();
 }
 
 } // namespace spfi

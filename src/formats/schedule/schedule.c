@@ -3,8 +3,11 @@
 #include "formats/schedule/schedule_kernels.h"
 
 enum {
-
-    MOST_STEPS = 4,
+    USUAL_STEPS = 4,
+    /* A matrix that one wave of warps can finish in this many steps is not given a second wave. */
+    ONE_WAVE_STEPS = 7,
+    /* Where most rows are longer than a usual task, longer tasks split fewer of them. */
+    LONG_ROW_STEPS = 16,
     /* A task is planned this much short of whole steps, which leaves room to align its start and to
      * move its ends to those of rows. */
     TASK_SLACK = SPFI_STEP_ALIGNMENT + 16,
@@ -12,15 +15,25 @@ enum {
     ALWAYS_WHOLE_ROW = 2 * SPFI_STEP_ENTRIES
 };
 
-/* The fewest steps that finish the work in one wave of warps, so that small matrices fill the GPU.
- */
-static int64_t work_per_task(const spf_context *ctx, int64_t work)
+static int64_t work_in_steps(int64_t steps)
+{
+    return steps * SPFI_STEP_ENTRIES - TASK_SLACK;
+}
+
+static int64_t work_per_task(const spf_context *ctx, const spfi_workload *work)
 {
     if (!spfi_is_gpu(ctx))
         return SPFI_CPU_TASK_WORK;
-    const int64_t warps = spfi_max(1, (int64_t)ctx->gpu.multiprocessors * SPFI_RESIDENT_WARPS);
-    const int64_t steps = spfi_ceil_div(spfi_ceil_div(work, warps) + TASK_SLACK, SPFI_STEP_ENTRIES);
-    return spfi_min(steps, MOST_STEPS) * SPFI_STEP_ENTRIES - TASK_SLACK;
+    const int64_t rows = work->groups * work->rows;
+    const int64_t warps = ctx->gpu.multiprocessors * spfi_resident_warps(work->type);
+    const int64_t per_warp = spfi_ceil_div(work->nnz + rows / ROWS_PER_ENTRY_OF_WORK, warps);
+    const int64_t steps = spfi_ceil_div(per_warp + TASK_SLACK, SPFI_STEP_ENTRIES);
+    if (steps <= ONE_WAVE_STEPS)
+        return work_in_steps(steps);
+    if (work->nnz / rows < work_in_steps(USUAL_STEPS))
+        return work_in_steps(USUAL_STEPS);
+    /* So few tasks must come in whole waves. */
+    return spfi_ceil_div(per_warp, spfi_ceil_div(per_warp, work_in_steps(LONG_ROW_STEPS)));
 }
 
 static spf_status count_tasks(spf_context *ctx, const spfi_workload *work, int64_t task_work,
@@ -48,8 +61,7 @@ spf_status spfi_schedule_build(spfi_pool *pool, const spfi_workload *work, spfi_
     if (first_tasks == NULL)
         first_tasks = of_one_group;
     place_task_args args = {.offsets = work->offsets, .rows = work->rows};
-    args.task_work =
-        work_per_task(ctx, work->nnz + work->groups * work->rows / ROWS_PER_ENTRY_OF_WORK);
+    args.task_work = work_per_task(ctx, work);
     args.longest_whole_row = spfi_max(args.task_work, ALWAYS_WHOLE_ROW);
     SPFI_TRY(count_tasks(ctx, work, args.task_work, first_tasks));
 

@@ -17,8 +17,10 @@ enum {
     SPFI_STEP_ENTRIES = 32 * SPFI_LANE_ENTRIES,
     /* The first step starts at the multiple of this at or before the task's first entry. */
     SPFI_STEP_ALIGNMENT = 32,
-    /* The warps that a multiprocessor runs at once. */
-    SPFI_RESIDENT_WARPS = 32,
+    /* The warps that a multiprocessor runs at once: as many as leave a step's values and elements
+     * of x in registers. Spilling any costs more than further warps gain. */
+    SPFI_FLOAT_WARPS = 32,
+    SPFI_DOUBLE_WARPS = 24,
     /* The work of a task on the CPU, where a task has at most twice as many entries. */
     SPFI_CPU_TASK_WORK = 2048
 };
@@ -61,6 +63,11 @@ spf_status spfi_schedule_mark_rows(spfi_pool *pool, const spfi_workload *work,
                                    spfi_schedule *schedule);
 
 spf_status spfi_has_empty_rows(spf_context *ctx, const spfi_workload *work, bool *answer);
+
+static inline int64_t spfi_resident_warps(spf_type type)
+{
+    return type == SPF_F32 ? SPFI_FLOAT_WARPS : SPFI_DOUBLE_WARPS;
+}
 
 SPFI_INLINE int64_t spfi_task_origin(int64_t position)
 {

@@ -16,14 +16,20 @@ constexpr int step_entries = SPFI_STEP_ENTRIES;
  * them on a multiprocessor. */
 constexpr int task_block_warps = 8;
 constexpr int task_block_threads = task_block_warps * warp_size;
-constexpr int resident_task_blocks = SPFI_RESIDENT_WARPS / task_block_warps;
+template <class T>
+constexpr int resident_warps = sizeof(T) == sizeof(float) ? SPFI_FLOAT_WARPS : SPFI_DOUBLE_WARPS;
+template <class T>
+constexpr int resident_task_blocks = resident_warps<T> / task_block_warps;
 
-/* A warp for each of `tasks` tasks, each of which has this much static shared memory. */
-inline Grid task_grid(int64_t tasks, size_t warp_shared_bytes)
+/* A warp for each of `tasks` tasks, each of which has this many elements of static shared memory.
+ */
+template <class T>
+Grid task_grid(int64_t tasks, int shared_elements)
 {
     constexpr size_t reserved_per_block = 1024;
+    const size_t block_bytes = task_block_warps * shared_elements * sizeof(T) + reserved_per_block;
     return {spfi_ceil_div(tasks, task_block_warps), task_block_threads, 0,
-            resident_task_blocks * (task_block_warps * warp_shared_bytes + reserved_per_block)};
+            resident_task_blocks<T> * block_bytes};
 }
 
 /* One task, with its entries numbered from `origin`. */
