@@ -9,8 +9,7 @@
 
 enum {
     SPFI_MOST_POWER = 330,
-    SPFI_REAL_CHARACTERS = 32, /* room for any formatted value */
-    SPFI_SCAN_PADDING = 8      /* readable bytes needed after the character that ends a number */
+    SPFI_REAL_CHARACTERS = 32 /* room for any formatted value */
 };
 
 /* significand * 2^exponent, with the significand's top bit set. */

@@ -30,21 +30,13 @@ static const char *add_digits(const char *p, uint64_t *digits)
     return p;
 }
 
-/* Takes digits eight at a time, joining neighbours into pairs, fours and then all eight. */
+/* The same, and faster for a long run. */
 static const char *add_digit_groups(const char *p, uint64_t *digits)
 {
-    const uint64_t each_byte = UINT64_C(0x0101010101010101);
-    for (; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__; p += 8) {
-        uint64_t group = 0;
-        memcpy(&group, p, sizeof group);
-        group ^= '0' * each_byte;
-        if (((group | (group + 0x76 * each_byte)) & 0x80 * each_byte) != 0)
-            break;
-        group = (10 * group + (group >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-        group = (100 * group + (group >> 16)) & UINT64_C(0x0000ffff0000ffff);
-        *digits = 100000000 * *digits + (uint32_t)(10000 * group + (group >> 32));
-    }
-    return p;
+    int taken = 0;
+    while ((taken = spfi_take_digits(p, digits)) == 8)
+        p += 8;
+    return p + taken;
 }
 
 /* Adds the exponent at `p`, if there is one, to *power. Returns its end. */
@@ -132,7 +124,7 @@ spfi_scan_result spfi_scan_real(const spfi_powers *powers, const char **text, sp
     const bool has_point = *p == '.';
     if (has_point) {
         const char *fraction = p + 1;
-        p = add_digits(add_digit_groups(fraction, &n.digits), &n.digits);
+        p = add_digit_groups(fraction, &n.digits);
         n.power = fraction - p;
     }
     n.end = p;

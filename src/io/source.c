@@ -1,6 +1,6 @@
 #include "io/source.h"
 
-#include "io/decimal.h"
+#include "core/numeric.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,13 @@
 
 #include "core/status.h"
 
-enum { SPFI_MAX_LINE = 1 << 20 };
+#include <endian.h>
+#include <string.h>
+
+enum {
+    SPFI_MAX_LINE = 1 << 20,
+    SPFI_SCAN_PADDING = 8 /* readable bytes that must follow any text */
+};
 
 /* Whole lines. */
 typedef struct {
@@ -58,17 +64,37 @@ static inline const char *spfi_next_line(const char *end)
     return end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
 }
 
+/* Appends the digits at `p`, up to eight, to *value modulo 2^64, and returns how many there were.
+ * It reads eight bytes whatever they hold, and joins neighbours into pairs, fours and then all. */
+static inline int spfi_take_digits(const char *p, uint64_t *value)
+{
+    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    const uint64_t each_byte = UINT64_C(0x0101010101010101);
+    uint64_t group = 0;
+    memcpy(&group, p, sizeof group);
+    group = le64toh(group) ^ '0' * each_byte;
+    const uint64_t above_nine = (group | (group + 0x76 * each_byte)) & 0x80 * each_byte;
+    const int count = above_nine != 0 ? __builtin_ctzll(above_nine) / 8 : 8;
+    if (count == 0)
+        return 0;
+    group <<= 64 - 8 * count;
+    group = (10 * group + (group >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    group = (100 * group + (group >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *value = scales[count] * *value + (uint32_t)(10000 * group + (group >> 32));
+    return count;
+}
+
 /* Reads a whole word of digits, with an optional +, saturating at INT64_MAX. Returns its end, or
  * NULL if the word is anything else. */
 static inline const char *spfi_scan_count(const char *p, int64_t *count)
 {
-    int64_t value = 0;
-    p += *p == '+';
-    if (!spfi_is_digit(*p))
+    uint64_t value = 0;
+    if (!spfi_is_digit(*p) && (*p != '+' || !spfi_is_digit(*++p)))
         return NULL;
-    for (; spfi_is_digit(*p); p++)
-        value = value < INT64_MAX / 10 ? 10 * value + (*p - '0') : INT64_MAX;
-    *count = value;
+    for (p += spfi_take_digits(p, &value); spfi_is_digit(*p); p++)
+        value = value < INT64_MAX / 10 ? 10 * value + (uint64_t)(*p - '0') : INT64_MAX;
+    *count = (int64_t)value;
     return spfi_ends_word(*p) ? p : NULL;
 }
 

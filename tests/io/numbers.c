@@ -1,5 +1,6 @@
 /* Decimal conversion, judged by the C library's. */
 #include "io/decimal.h"
+#include "io/text.h"
 #include "suites.h"
 
 #include <float.h>
