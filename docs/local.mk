@@ -1,1 +1,2 @@
 dist_doc_DATA += docs/cpu.md
+dist_doc_DATA += docs/command.md docs/files.md

@@ -1,4 +1,5 @@
 bin_PROGRAMS += sparsefmt
+dist_man_MANS += tools/sparsefmt.1
 
 sparsefmt_SOURCES = \
 	tools/cli.c \

@@ -3,6 +3,7 @@
 set -eu
 
 program=${SPARSEFMT:-$PWD/sparsefmt}
+manual=$(cd "$(dirname "$0")/../../tools" && pwd)/sparsefmt.1
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -45,6 +46,10 @@ usage() {
     commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' out)
     for command in $commands; do
         expect 0 'Examples:' "$command" --help
+        options=$(sed -n 's/^  [ -]...--\([a-z-]*\).*/\1/p' out)
+        for option in $options; do
+            tr -d '\134' <"$manual" | grep -qe "--$option" || fail "the man page lacks --$option"
+        done
     done
     expect 2 'Usage:'
     expect 2 "no command 'plot'" plot
@@ -115,6 +120,17 @@ pixels = zlib.decompress(png[png.index(b'IDAT') + 4:])
 assert list(pixels[9:18]) == [0, 255, 254, 254, 0, 0, 254, 254, 255]" || fail "the PNG is wrong"
 }
 
+same_on_gpu() {
+    for command in spy 'convert --transpose --compress 0.5'; do
+        for backend in cpu cuda; do
+            # shellcheck disable=SC2086 # a command and its options
+            expect 0 '' $command mesh.mtx --backend "$backend"
+            cp out "$backend.txt"
+        done
+        cmp cpu.txt cuda.txt
+    done
+}
+
 limits() {
     printf '%s\n' "$general" '9 9 900000000000' '1 1 1' >big.mtx
     expect 4 'declares 900000000000 entries' convert big.mtx
@@ -140,6 +156,11 @@ if command -v python3 >/dev/null; then
     json_and_png
 else
     echo "SKIP: JSON and PNG output: python3 is not installed"
+fi
+if [ "${SPF_REQUIRE_GPU:-0}" = 1 ] || "$program" info a.mtx --backend cuda >/dev/null 2>&1; then
+    same_on_gpu
+else
+    echo "SKIP: the command on a GPU: there is none"
 fi
 if (cap_address_space && "$program" --version) >/dev/null 2>&1; then
     (cap_address_space && limits)

@@ -14,5 +14,15 @@ tests_test_io_SOURCES = \
 	tests/io/suites.h \
 	tests/io/writing.c
 
+# Few machines have a locale with a decimal comma, so make one. If that fails, its test is skipped.
+EXTRA_tests_test_io_DEPENDENCIES = tests/io/locales
+tests/io/locales:
+	$(AM_V_GEN)$(MKDIR_P) $@ && { localedef -i de_DE -f ISO-8859-1 $@/de_DE || true; }
+
+clean-local: clean-test-locales
+.PHONY: clean-test-locales
+clean-test-locales:
+	rm -rf tests/io/locales
+
 dist_check_SCRIPTS += tests/io/command.sh
 TESTS += tests/io/command.sh

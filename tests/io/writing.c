@@ -5,12 +5,13 @@
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char GERMAN[] = "de_DE.UTF-8";
+static const char GERMAN[] = "de_DE";
 static const char SMALL[] = GENERAL "2 3 2\n1 3 1.5\n2 1 -4\n";
 
 START_TEST(round_trip)
@@ -140,10 +141,11 @@ Suite *writing_suite(void)
     test_add(suite, comments);
     test_add(suite, failure_keeps_the_old_file);
     test_add(suite, links_and_permissions_survive);
+    setenv("LOCPATH", "tests/io/locales", 0);
     if (setlocale(LC_ALL, GERMAN) != NULL)
         test_add(suite, german_locale);
     else
-        test_skip("a decimal comma: the locale %s is not installed", GERMAN);
+        test_skip("a decimal comma: the locale %s could not be made (Debian: locales)", GERMAN);
     restore_locale(NULL);
     return suite;
 }
