@@ -68,6 +68,7 @@ include tests/local.mk
 include tests/cpu/local.mk
 include tests/packed/local.mk
 include tests/solve/local.mk
+include tests/mpi/local.mk
 include tests/interface/local.mk
 include tests/ops/local.mk
 include tests/io/local.mk

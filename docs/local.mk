@@ -1,2 +1,3 @@
 dist_doc_DATA += docs/cpu.md
 dist_doc_DATA += docs/command.md docs/files.md
+dist_doc_DATA += docs/mpi.md docs/solvers.md

@@ -1,0 +1,42 @@
+# libsparsefmt-mpi, and the programs that use it. It reaches the core through the public API alone.
+
+MPI_PROGRAM_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+MPI_PROGRAM_LIBS = libsparsefmt-mpi.la libsparsefmt.la $(MPI_LIBS) -lm
+
+if HAVE_MPI
+noinst_LTLIBRARIES += libspfi-mpi.la
+lib_LTLIBRARIES += libsparsefmt-mpi.la
+sparsefmtinclude_HEADERS += include/sparsefmt/mpi.h
+noinst_PROGRAMS += examples/mpi_solve tools/mpi_timing
+endif
+
+# As with libspfi.la, tests link this.
+libspfi_mpi_la_SOURCES = \
+	src/mpi/distributed.c \
+	src/mpi/distributed.h \
+	src/mpi/group.c \
+	src/mpi/group.h \
+	src/mpi/halo.c \
+	src/mpi/halo.h \
+	src/mpi/operators.c \
+	src/mpi/placement.c \
+	src/mpi/split.c \
+	src/mpi/split.h \
+	src/mpi/staging.h
+if HAVE_CUDA
+libspfi_mpi_la_SOURCES += src/mpi/staging.c
+endif
+libspfi_mpi_la_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
+
+libsparsefmt_mpi_la_SOURCES =
+libsparsefmt_mpi_la_LIBADD = libspfi-mpi.la libsparsefmt.la $(MPI_LIBS) $(CUDA_LIBS)
+libsparsefmt_mpi_la_LDFLAGS = $(PUBLIC_LIBRARY_LDFLAGS)
+libsparsefmt_mpi_la_LIBTOOLFLAGS =
+
+examples_mpi_solve_SOURCES = examples/mpi_solve.c
+examples_mpi_solve_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
+examples_mpi_solve_LDADD = $(MPI_PROGRAM_LIBS)
+
+tools_mpi_timing_SOURCES = tools/mpi_timing.c
+tools_mpi_timing_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
+tools_mpi_timing_LDADD = $(MPI_PROGRAM_LIBS)

@@ -12,6 +12,7 @@ typedef struct {
 } deferred;
 
 static char labels[TEST_LABELS][256];
+static void (*failure_hook)(const char *message);
 static deferred *stack;
 static int stack_size, stack_capacity;
 
@@ -69,6 +70,11 @@ void test_label(test_label_level level, const char *format, ...)
     va_end(args);
 }
 
+void test_on_failure(void (*hook)(const char *message))
+{
+    failure_hook = hook;
+}
+
 void test_fail_at(test_place place, const char *format, ...)
 {
     char message[2048] = "";
@@ -80,6 +86,8 @@ void test_fail_at(test_place place, const char *format, ...)
     va_start(args, format);
     vsnprintf(message + used, sizeof message - used, format, args);
     va_end(args);
+    if (failure_hook != NULL)
+        failure_hook(message);
     ck_abort_msg("%s:%d: %s", place.file, place.line, message);
     abort();
 }

@@ -44,6 +44,9 @@ typedef struct {
 
 #define TEST_HERE ((test_place){__FILE__, __LINE__})
 
+/* Has `hook` called with the message of any failure, before Check hears of it. */
+void test_on_failure(void (*hook)(const char *message));
+
 void test_fail_at(test_place place, const char *format, ...)
     __attribute__((format(printf, 2, 3), noreturn));
 void test_expect_status(test_place place, const char *call, spf_status got, spf_status wanted,

@@ -1,0 +1,91 @@
+/* libsparsefmt-mpi: matrices whose rows are split over the ranks of an MPI communicator.
+ *
+ * Each rank holds a contiguous block of rows, and of x, in the order of the ranks; a block may be
+ * empty. A collective function must be called by every rank, in the same order. If one rank's
+ * arguments are bad it fails on all, with that rank's status and sentence. The exception is a NULL
+ * matrix or communicator, without which a rank cannot reach the others. A failure of MPI itself
+ * gives SPF_ERROR_COMMUNICATION. MPI is called only from the calling thread. */
+#ifndef SPARSEFMT_MPI_H
+#define SPARSEFMT_MPI_H
+
+#include <sparsefmt.h>
+
+#include <mpi.h>
+
+SPF_BEGIN_DECLARATIONS
+
+typedef struct spf_mpi_matrix spf_mpi_matrix;
+
+/* Creates this rank's context. The ranks on a node take its GPUs in turn, and share out its
+ * processors unless OMP_NUM_THREADS is set. Otherwise as spf_context_create. Collective; waits. */
+SPF_API spf_status spf_mpi_context_create(MPI_Comm comm, spf_backend backend, spf_context **out);
+
+/* How a GPU's part of x reaches other ranks. A CPU context ignores it. */
+typedef enum {
+    SPF_MPI_TRANSFER_AUTO = 0,   /* direct if the MPI says that it can, else staged */
+    SPF_MPI_TRANSFER_STAGED = 1, /* through pinned host memory */
+    SPF_MPI_TRANSFER_DIRECT = 2  /* MPI is handed device memory, on the caller's word */
+} spf_mpi_transfer;
+
+/* Start from SPF_MPI_OPTIONS_INIT. Zero in any other field means AUTO. Ranks may differ. */
+typedef struct {
+    size_t size;
+    spf_format local_format;  /* of the entries in this rank's own columns */
+    spf_format remote_format; /* of the rest */
+    spf_mpi_transfer transfer;
+} spf_mpi_options;
+
+/* Start from SPF_MPI_INFO_INIT. All but the first two are about this rank. */
+typedef struct {
+    size_t size;
+    int64_t global_rows, global_cols;
+    int64_t first_row, first_col;
+    int64_t local_nnz, remote_nnz;
+    /* What one product exchanges. */
+    int64_t values_sent, values_received;
+    int64_t messages_sent, messages_received;
+    /* What AUTO chose; on the CPU the transfer is direct. */
+    spf_format local_format, remote_format;
+    spf_mpi_transfer transfer;
+} spf_mpi_info;
+
+/* clang-format off */
+#define SPF_MPI_OPTIONS_INIT \
+    {sizeof(spf_mpi_options), SPF_FORMAT_AUTO, SPF_FORMAT_AUTO, SPF_MPI_TRANSFER_AUTO}
+#define SPF_MPI_INFO_INIT {sizeof(spf_mpi_info), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, \
+    SPF_FORMAT_AUTO, SPF_FORMAT_AUTO, SPF_MPI_TRANSFER_AUTO}
+/* clang-format on */
+
+/* Makes a distributed matrix from this rank's `rows` rows as zero-based CSR with global columns.
+ * The rank holds `cols` elements of x; for a solver that is `rows`. The arrays are copied, and are
+ * otherwise as for spf_matrix_from_csr. Every rank gives values of one type, even if it has none.
+ * `options` may be NULL. The matrix works on its own duplicate of `comm`. Collective; waits. More
+ * than 2^31 - 1 rows, columns or exchanged values on one rank give SPF_ERROR_SIZE_LIMIT. */
+SPF_API spf_status spf_mpi_matrix_from_csr(spf_context *ctx, MPI_Comm comm, int64_t rows,
+                                           int64_t cols, spf_array offsets, spf_array columns,
+                                           spf_array values, const spf_mpi_options *options,
+                                           spf_mpi_matrix **out);
+
+/* Frees a matrix and its operator. Collective; waits. NULL is ignored. */
+SPF_API void spf_mpi_matrix_destroy(spf_mpi_matrix *a);
+
+/* Describes the matrix. Not collective, and never waits. */
+SPF_API spf_status spf_mpi_matrix_info(const spf_mpi_matrix *a, spf_mpi_info *info);
+
+/* y = alpha A x + beta y on this rank's blocks of x and y, otherwise as spf_spmv. Collective; waits
+ * for the exchange, but only launches the products. */
+SPF_API spf_status spf_mpi_spmv(double alpha, spf_mpi_matrix *a, spf_array x, double beta,
+                                spf_array y);
+
+/* The matrix as an operator, for spf_solver_create and spf_operator_chebyshev; all that is done
+ * with it is collective. It belongs to the matrix: do not destroy it, nor solve with it once the
+ * matrix is gone. Never waits, and NULL gives NULL. */
+SPF_API spf_operator *spf_mpi_matrix_operator(spf_mpi_matrix *a);
+
+/* As spf_operator_jacobi, for a matrix made with `cols` equal to `rows` on every rank. The caller
+ * destroys the result. Collective; waits. */
+SPF_API spf_status spf_mpi_jacobi(const spf_mpi_matrix *a, spf_operator **out);
+
+SPF_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,104 @@
+#include "mpi/staging.h"
+
+#include <cuda_runtime_api.h>
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+bool spfi_mpi_takes_device_memory(void)
+{
+#if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+    return MPIX_Query_cuda_support() == 1;
+#else
+    return false;
+#endif
+}
+
+static spf_status check(cudaError_t error)
+{
+    if (error == cudaSuccess)
+        return SPF_OK;
+    (void)cudaGetLastError();
+    return SPFI_MPI_FAIL(
+        error == cudaErrorMemoryAllocation ? SPF_ERROR_OUT_OF_MEMORY : SPF_ERROR_DEVICE,
+        "CUDA failed in the exchange between ranks: %s", cudaGetErrorString(error));
+}
+
+/* Selects the context's device, and gives the one to restore. */
+static cudaError_t enter(const spf_context *ctx, int *previous)
+{
+    *previous = spf_context_device(ctx);
+    const cudaError_t error = cudaGetDevice(previous);
+    return error == cudaSuccess && *previous != spf_context_device(ctx)
+               ? cudaSetDevice(spf_context_device(ctx))
+               : error;
+}
+
+static spf_status leave(const spf_context *ctx, int previous, cudaError_t error)
+{
+    if (previous != spf_context_device(ctx))
+        (void)cudaSetDevice(previous);
+    return check(error);
+}
+
+spf_status spfi_staging_create(const spf_context *ctx, size_t outgoing_bytes, size_t incoming_bytes,
+                               spfi_staging *staging)
+{
+    int previous = 0;
+    cudaEvent_t event = NULL;
+    cudaError_t error = enter(ctx, &previous);
+    if (error == cudaSuccess)
+        error = cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+    staging->packed = event;
+    if (error == cudaSuccess && outgoing_bytes > 0)
+        error = cudaMallocHost(&staging->outgoing, outgoing_bytes);
+    if (error == cudaSuccess && incoming_bytes > 0)
+        error = cudaMallocHost(&staging->incoming, incoming_bytes);
+    return leave(ctx, previous, error);
+}
+
+void spfi_staging_release(const spf_context *ctx, spfi_staging *staging)
+{
+    int previous = 0;
+    if (staging->packed == NULL)
+        return;
+    (void)enter(ctx, &previous);
+    (void)cudaEventDestroy(staging->packed);
+    (void)cudaFreeHost(staging->outgoing);
+    (void)cudaFreeHost(staging->incoming);
+    (void)leave(ctx, previous, cudaSuccess);
+}
+
+static cudaError_t copy(const spf_context *ctx, void *to, const void *from, spf_array shape)
+{
+    return cudaMemcpyAsync(to, from, (size_t)shape.size * spf_type_size(shape.type),
+                           cudaMemcpyDefault, spf_context_stream(ctx));
+}
+
+spf_status spfi_staging_offer(const spf_context *ctx, const spfi_staging *staging,
+                              spf_array outgoing)
+{
+    int previous = 0;
+    cudaError_t error = enter(ctx, &previous);
+    if (error == cudaSuccess && staging->outgoing != NULL)
+        error = copy(ctx, staging->outgoing, outgoing.data, outgoing);
+    if (error == cudaSuccess)
+        error = cudaEventRecord(staging->packed, spf_context_stream(ctx));
+    return leave(ctx, previous, error);
+}
+
+spf_status spfi_staging_wait(const spfi_staging *staging)
+{
+    return check(cudaEventSynchronize(staging->packed));
+}
+
+spf_status spfi_staging_accept(const spf_context *ctx, const spfi_staging *staging,
+                               spf_array incoming)
+{
+    int previous = 0;
+    cudaError_t error = enter(ctx, &previous);
+    if (error == cudaSuccess && staging->incoming != NULL)
+        error = copy(ctx, incoming.data, staging->incoming, incoming);
+    return leave(ctx, previous, error);
+}

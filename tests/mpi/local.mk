@@ -1,0 +1,14 @@
+if HAVE_MPI
+if HAVE_CHECK
+check_PROGRAMS += tests/test_mpi
+endif
+endif
+
+# The script skips where there is no MPI.
+dist_check_SCRIPTS += tests/mpi/ranks.sh
+TESTS += tests/mpi/ranks.sh
+AM_TESTS_ENVIRONMENT += MPIRUN='$(MPIRUN)'; export MPIRUN;
+
+tests_test_mpi_SOURCES = tests/mpi/distributed.c
+tests_test_mpi_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
+tests_test_mpi_LDADD = libspfi-mpi.la $(TEST_LIBS) $(MPI_LIBS)
