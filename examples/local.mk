@@ -5,3 +5,7 @@ if HAVE_CUDA
 noinst_PROGRAMS += examples/stencil_cuda
 examples_stencil_cuda_SOURCES = examples/stencil_cuda.cu
 endif
+
+noinst_PROGRAMS += examples/heat examples/pagerank
+examples_heat_SOURCES = examples/heat.c
+examples_pagerank_SOURCES = examples/pagerank.c

@@ -1,4 +1,7 @@
-sparsefmtinclude_HEADERS += include/sparsefmt/operations.h include/sparsefmt/product.h
+sparsefmtinclude_HEADERS += \
+	include/sparsefmt/cusparse.h \
+	include/sparsefmt/operations.h \
+	include/sparsefmt/product.h
 
 libspfi_la_SOURCES += \
 	src/ops/calls.c \

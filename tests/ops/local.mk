@@ -1,6 +1,10 @@
 if HAVE_CHECK
 check_PROGRAMS += tests/test_ops
 TESTS += tests/test_ops
+if HAVE_CUSPARSE
+check_PROGRAMS += tests/test_cusparse_header
+TESTS += tests/test_cusparse_header
+endif
 endif
 
 tests_test_ops_LDADD = $(TEST_LIBS)
@@ -14,3 +18,9 @@ tests_test_ops_SOURCES = \
 	tests/ops/refusals.c \
 	tests/ops/suites.h \
 	tests/ops/transposed.c
+
+tests_test_cusparse_header_LDADD = $(TEST_LIBS) $(CUSPARSE_LIBS)
+tests_test_cusparse_header_SOURCES = tests/ops/cusparse.c
+
+dist_check_SCRIPTS += tests/ops/examples.sh
+TESTS += tests/ops/examples.sh

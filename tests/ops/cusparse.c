@@ -1,0 +1,143 @@
+/* <sparsefmt/cusparse.h>: cuSPARSE multiplies on our storage, and we on its. This is a program of
+ * its own, so that the others need no cuSPARSE. */
+#include "../support/support.h"
+
+#include <sparsefmt/cusparse.h>
+
+#define EXPECT_CUSPARSE(call) EXPECT((call) == CUSPARSE_STATUS_SUCCESS)
+
+static cusparseHandle_t handle;
+
+static cudaDataType cuda_type(spf_type type)
+{
+    return type == SPF_F32 ? CUDA_R_32F : CUDA_R_64F;
+}
+
+static void expect_cusparse_product(test_cell cell, cusparseSpMatDescr_t a, test_reference m)
+{
+    const cusparseOperation_t op = CUSPARSE_OPERATION_NON_TRANSPOSE;
+    const cudaDataType type = cuda_type(cell.type);
+    const void *one = test_host_array(cell.type, NUMBERS(1), 1).data;
+    const void *zero = test_host_array(cell.type, NULL, 1).data;
+    const double *input = test_small_integers(m.cols, 1);
+    const spf_array output = test_zeros(cell.ctx, cell.type, m.rows);
+    cusparseDnVecDescr_t x = NULL;
+    cusparseDnVecDescr_t y = NULL;
+    size_t bytes = 0;
+    EXPECT_CUSPARSE(cusparseCreateDnVec(
+        &x, m.cols, test_upload(cell.ctx, cell.type, input, m.cols).data, type));
+    EXPECT_CUSPARSE(cusparseCreateDnVec(&y, m.rows, output.data, type));
+    EXPECT_CUSPARSE(cusparseSpMV_bufferSize(handle, op, one, a, x, zero, y, type,
+                                            CUSPARSE_SPMV_ALG_DEFAULT, &bytes));
+    EXPECT_CUSPARSE(cusparseSpMV(handle, op, one, a, x, zero, y, type, CUSPARSE_SPMV_ALG_DEFAULT,
+                                 test_zeros(cell.ctx, SPF_F64, (int64_t)bytes / 8 + 1).data));
+    EXPECT_ARRAY(cell.ctx, output, test_multiply(m, input), m.rows, 0);
+    EXPECT_CUSPARSE(cusparseDestroyDnVec(x));
+    EXPECT_CUSPARSE(cusparseDestroyDnVec(y));
+}
+
+START_TEST(cusparse_multiplies_on_our_storage)
+{
+    const test_cell cell = test_grid_cell(_i);
+    spf_cusparse_view view;
+    if (cell.backend != SPF_BACKEND_CUDA || cell.format >= SPF_FORMAT_HYB) {
+        EXPECT_ERROR(spf_cusparse_view_create(test_matrix(cell, test_shape("tall")), &view),
+                     SPF_ERROR_UNSUPPORTED, cell.backend == SPF_BACKEND_CUDA ? "convert" : "GPU");
+        EXPECT(view.descriptor == NULL);
+        return;
+    }
+    for (test_shapes shapes = {.largest = TEST_MEDIUM}; test_next_shape(&shapes);) {
+        const test_reference m = shapes.matrix;
+        spf_matrix *a = test_matrix(cell, m);
+        EXPECT_OK(spf_cusparse_view_create(a, &view));
+        /* A change made after the descriptor shows that nothing was copied. */
+        EXPECT_OK(spf_matrix_scale(a, SPF_PART_ALL, -1));
+        for (int64_t k = 0; k < m.nnz; k++)
+            m.values[k] = -m.values[k];
+        if (m.nnz > 0)
+            expect_cusparse_product(cell, view.descriptor, m);
+        spf_cusparse_view_destroy(&view);
+    }
+}
+END_TEST
+
+static void destroy_descriptor(void *descriptor)
+{
+    (void)cusparseDestroySpMat(descriptor);
+}
+
+/* [1 2; 0 3], with indices of the given type and base. */
+static cusparseSpMatDescr_t describe(spf_context *ctx, spf_type index_type, int base,
+                                     spf_array values, cudaDataType type)
+{
+    const cusparseIndexType_t width =
+        index_type == SPF_I32 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
+    const spf_array offsets = test_upload(ctx, index_type, NUMBERS(base, base + 2, base + 3), 3);
+    const spf_array columns = test_upload(ctx, index_type, NUMBERS(base, base + 1, base + 1), 3);
+    cusparseSpMatDescr_t descriptor = NULL;
+    EXPECT_CUSPARSE(cusparseCreateCsr(&descriptor, 2, 2, 3, offsets.data, columns.data, values.data,
+                                      width, width, (cusparseIndexBase_t)base, type));
+    test_defer(destroy_descriptor, descriptor);
+    return descriptor;
+}
+
+START_TEST(a_descriptor_becomes_a_matrix)
+{
+    spf_context *ctx = test_context(SPF_BACKEND_CUDA);
+    const spf_array values = test_upload(ctx, _i == 0 ? SPF_F32 : SPF_F64, NUMBERS(1, 2, 3), 3);
+    const cudaDataType type = cuda_type(values.type);
+    const test_reference wanted = REFERENCE(2, 2, {0, 0, 1}, {0, 1, 2}, {1, 1, 3});
+    spf_matrix *a = NULL;
+    EXPECT_OK(spf_matrix_from_cusparse(ctx, describe(ctx, SPF_I64, 1, values, type), 0, &a));
+    EXPECT_MATRIX(test_keep(a), wanted, 0);
+    EXPECT_OK(
+        spf_matrix_from_cusparse(ctx, describe(ctx, SPF_I32, 0, values, type), SPF_BORROW, &a));
+    EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, test_keep(a), 0, wanted);
+    EXPECT_OK(spf_matrix_scale(a, SPF_PART_ALL, 2));
+    EXPECT_VALUES(ctx, values, 2, 4, 6);
+}
+END_TEST
+
+START_TEST(other_descriptors_are_refused)
+{
+    const test_cell cell = {test_context(SPF_BACKEND_CUDA), SPF_BACKEND_CUDA, SPF_F64,
+                            SPF_FORMAT_COO, false};
+    cusparseSpMatDescr_t complex_values =
+        describe(cell.ctx, SPF_I32, 0, VECTOR(cell, 1, 2, 3), CUDA_C_32F);
+    spf_matrix *a = test_matrix(cell, test_shape("tall"));
+    spf_cusparse_view coo;
+    EXPECT_OK(spf_cusparse_view_create(a, &coo));
+    EXPECT_ERROR(spf_matrix_from_cusparse(cell.ctx, coo.descriptor, 0, &a), SPF_ERROR_UNSUPPORTED,
+                 "not CSR");
+    spf_cusparse_view_destroy(&coo);
+    EXPECT(a == NULL);
+    EXPECT_ERROR(spf_matrix_from_cusparse(cell.ctx, complex_values, 0, &a), SPF_ERROR_UNSUPPORTED,
+                 "neither float nor double");
+    EXPECT_INVALID(spf_matrix_from_cusparse(cell.ctx, NULL, 0, &a), "descriptor");
+    EXPECT_INVALID(spf_cusparse_view_create(NULL, &coo), "`a`");
+}
+END_TEST
+
+static Suite *cusparse_suite(void)
+{
+    Suite *suite = suite_create("cusparse.h");
+    test_add_grid(suite, cusparse_multiplies_on_our_storage);
+    if (test_has_gpu()) {
+        test_add_loop(suite, a_descriptor_becomes_a_matrix, 2);
+        test_add(suite, other_descriptors_are_refused);
+    }
+    return suite;
+}
+
+int main(void)
+{
+    static Suite *(*const suites[])(void) = {cusparse_suite};
+    if (test_has_gpu() && cusparseCreate(&handle) != CUSPARSE_STATUS_SUCCESS) {
+        fprintf(stderr, "cuSPARSE could not start\n");
+        return 1;
+    }
+    const int status = test_main(suites, TEST_COUNT(suites));
+    if (handle != NULL)
+        (void)cusparseDestroy(handle);
+    return status;
+}
