@@ -26,7 +26,13 @@ SPFI_KERNEL_INLINE lane_words words_of_halves(const uint16_t *from)
 
 SPFI_KERNEL_INLINE lane_words words_of_bytes(const uint8_t *from)
 {
-    return (lane_words){from[0], from[1], from[2], from[3]};
+    /* Widening by halves keeps compilers from doing it an element at a time. */
+    typedef uint8_t bytes __attribute__((vector_size(8)));
+    typedef uint16_t halves __attribute__((vector_size(16)));
+    uint64_t padded = 0;
+    memcpy(&padded, from, WORDS);
+    const halves wide = __builtin_convertvector((bytes)padded, halves);
+    return (lane_words){wide[0], wide[1], wide[2], wide[3]};
 }
 
 SPFI_KERNEL_INLINE lane_words words_look_up(const int32_t table[16], lane_words indices)
