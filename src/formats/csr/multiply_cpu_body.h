@@ -7,7 +7,7 @@
 #include "formats/cpu/row_sums.h"
 
 /* How far ahead x is prefetched, in entries, and the offsets, in rows. */
-enum { X_AHEAD = 48, OFFSETS_AHEAD = 2 * STRETCH_ROWS, CSR_OVERRUN = X_AHEAD + LINE_REALS };
+enum { X_AHEAD = 144, OFFSETS_AHEAD = 2 * STRETCH_ROWS, CSR_OVERRUN = X_AHEAD + LINE_REALS };
 
 /* The entries from the position `origin` on, numbered from 0. */
 typedef struct {
@@ -194,7 +194,7 @@ SPFI_KERNEL void csr_range(const spfi_cpu_rows *a, const spfi_product *product,
     const csr_entries entries = {.columns = a->columns,
                                  .values = a->values,
                                  .x = product->x,
-                                 .safe_end = a->nnz - CSR_OVERRUN,
+                                 .safe_end = a->nnz - (a->scattered ? CSR_OVERRUN : LINE_REALS),
                                  .scattered = a->scattered,
                                  .upcoming = (uintptr_t)a->columns + STREAM_AHEAD * sizeof(int32_t),
                                  .upcoming_stride = sizeof(int32_t)};
