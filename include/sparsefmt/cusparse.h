@@ -5,8 +5,13 @@
 
 #include <sparsefmt.h>
 
-#include <cusparse.h>
 #include <stdio.h>
+
+/* Compiled as C, cuSPARSE's header warns of its own use of the types that it deprecates. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#include <cusparse.h>
+#pragma GCC diagnostic pop
 
 SPF_BEGIN_DECLARATIONS
 
