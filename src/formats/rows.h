@@ -38,6 +38,32 @@ SPFI_INLINE int64_t spfi_tail_start(const spfi_rows *rows, int64_t row)
     return rows->tail_entries == 0 ? 0 : spfi_index(rows->tail_offsets, row);
 }
 
+/* Entry k of a row, which must have that many, and its column. */
+SPFI_INLINE spfi_entry spfi_entry_in_row(const spfi_rows *rows, int64_t row, int64_t k,
+                                         int32_t *column)
+{
+    const bool in_head = k < rows->width;
+    const spfi_entry entry = {in_head ? rows->head_values : rows->tail_values,
+                              in_head ? k * rows->stride + row
+                                      : spfi_index(rows->tail_offsets, row) + k - rows->width};
+    *column = (in_head ? rows->head_columns : rows->tail_columns)[entry.slot];
+    return entry;
+}
+
+/* The first k in [begin, end) whose entry of the row is in `column` or after it, or `end`. */
+SPFI_INLINE int64_t spfi_rank_in_row(const spfi_rows *rows, int64_t row, int64_t begin, int64_t end,
+                                     int64_t column)
+{
+    while (begin < end) {
+        const int64_t middle = (begin + end) / 2;
+        int32_t found = 0;
+        spfi_entry_in_row(rows, row, middle, &found);
+        begin = found < column ? middle + 1 : begin;
+        end = found < column ? end : middle;
+    }
+    return begin;
+}
+
 /* Searches `count` sorted columns that lie `stride` slots apart, from slot `first` on. */
 SPFI_INLINE spfi_entry spfi_search_slots(const int32_t *columns, const void *values, int64_t first,
                                          int64_t stride, int64_t count, int32_t column)

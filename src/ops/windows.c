@@ -11,7 +11,7 @@ static spf_status cut_rows(const spf_matrix *a, measure_window_args *w, spf_matr
 {
     spf_context *ctx = a->ctx;
     const int64_t rows = w->result.rows;
-    SPFI_TRY(spfi_csr_of(a, &w->source));
+    SPFI_TRY(spfi_rows_of(a, &w->source));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, rows, sizeof *w->before, &w->before));
     SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, rows + 1, a->nnz + rows, &w->counts));
     SPFI_TRY(run_measure_window(ctx, rows, w));

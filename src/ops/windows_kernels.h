@@ -6,7 +6,8 @@
 #include "formats/matrix.h"
 
 typedef struct {
-    spfi_csr source, result;
+    spfi_rows source;
+    spfi_csr result;
     /* The source's row and column that become the result's first. */
     int64_t first_row, first_column;
     /* The window is this part's columns, or for SPF_PART_ALL those from `low` to before `high`. */
@@ -36,23 +37,20 @@ SPFI_INLINE int64_t window_high(const measure_window_args *k, int64_t row)
 
 SPFI_INLINE bool window_inserts(const measure_window_args *k, int64_t row)
 {
-    return k->inserted != NULL && spfi_load(k->source.type, k->inserted, row) != 0;
+    return k->inserted != NULL && spfi_load(k->result.type, k->inserted, row) != 0;
 }
 
 SPFI_INLINE void measure_window(const measure_window_args *k, int64_t row)
 {
-    const spfi_indices columns = spfi_narrow_indices(k->source.columns);
-    const int64_t begin = spfi_index(k->source.offsets, k->first_row + row);
-    const int64_t end = spfi_index(k->source.offsets, k->first_row + row + 1);
+    const int64_t source_row = k->first_row + row;
+    const int64_t length = spfi_row_length(k->source.offsets, source_row);
     const int64_t low = window_low(k, row);
     const int64_t high = window_high(k, row);
-    const int64_t from = low == 0 ? begin : spfi_lower_bound(columns, begin, end, low);
+    const int64_t from = spfi_rank_in_row(&k->source, source_row, 0, low == 0 ? 0 : length, low);
     const int64_t to =
-        high >= k->source.cols
-            ? end
-            : spfi_lower_bound(columns, from, spfi_min(end, from + high - low), high);
-    const int64_t outside = end - begin - (to - from) + window_inserts(k, row);
-    k->before[row] = (int32_t)(from - begin);
+        spfi_rank_in_row(&k->source, source_row, from, spfi_min(length, from + high - low), high);
+    const int64_t outside = length - (to - from) + window_inserts(k, row);
+    k->before[row] = (int32_t)from;
     spfi_set_index(k->counts, row, k->keeps_outside ? outside : to - from);
 }
 SPFI_MAP_KERNEL(measure_window)
@@ -61,20 +59,20 @@ typedef measure_window_args fill_window_args;
 
 SPFI_INLINE void fill_window(const fill_window_args *k, int32_t row, int64_t position)
 {
-    const int64_t entry = position - spfi_index(k->result.offsets, row);
     const int64_t before = k->before[row];
-    int64_t source = spfi_index(k->source.offsets, k->first_row + row) + entry;
+    int64_t rank = position - spfi_index(k->result.offsets, row);
+    int32_t column = 0;
     if (!k->keeps_outside) {
-        source += before;
-    } else if (entry == before && window_inserts(k, row)) {
+        rank += before;
+    } else if (rank == before && window_inserts(k, row)) {
         k->result.columns[position] = (int32_t)k->low;
         spfi_move(k->result.type, k->result.values, position, k->inserted, row);
         return;
-    } else if (entry >= before) {
-        source += spfi_row_length(k->source.offsets, row) - spfi_row_length(k->result.offsets, row);
+    } else if (rank >= before) {
+        rank += spfi_row_length(k->source.offsets, row) - spfi_row_length(k->result.offsets, row);
     }
-    const int32_t column = k->source.columns[source];
-    spfi_move(k->result.type, k->result.values, position, k->source.values, source);
+    const spfi_entry entry = spfi_entry_in_row(&k->source, k->first_row + row, rank, &column);
+    spfi_move(k->result.type, k->result.values, position, entry.values, entry.slot);
     k->result.columns[position] = column - (int32_t)k->first_column;
 }
 SPFI_ENTRY_KERNEL(fill_window)
