@@ -2,8 +2,7 @@
 #ifndef SPFI_SOLVE_BICGSTAB_KERNELS_H
 #define SPFI_SOLVE_BICGSTAB_KERNELS_H
 
-#include "backend/kernel.h"
-#include "solve/krylov.h"
+#include "solve/krylov_kernel.h"
 
 /* Element i of M v, for the v that was last multiplied. */
 SPFI_INLINE double bicgstab_preconditioned(const spfi_krylov *k, const void *v, int64_t i)
@@ -11,10 +10,8 @@ SPFI_INLINE double bicgstab_preconditioned(const spfi_krylov *k, const void *v, 
     return spfi_load(k->type, k->z != NULL ? k->z : v, i);
 }
 
-typedef spfi_krylov bicgstab_direction_args;
-
 /* p = r + beta (p - omega q). */
-SPFI_INLINE void bicgstab_direction(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void bicgstab_direction_element(const spfi_krylov *k, int64_t i)
 {
     const spf_type type = k->type;
     const double beta = k->state->beta;
@@ -24,12 +21,11 @@ SPFI_INLINE void bicgstab_direction(const spfi_krylov *k, int64_t i)
     if (!spfi_has_ended(k))
         spfi_store_preconditioned(k, k->p, i, p);
 }
-SPFI_MAP_KERNEL(bicgstab_direction)
+SPFI_KRYLOV_MAP(bicgstab_direction)
 
-typedef spfi_krylov bicgstab_alpha_args;
 typedef double bicgstab_alpha_state;
 
-SPFI_INLINE void bicgstab_alpha(const spfi_krylov *k, int64_t i, double *sum)
+SPFI_INLINE void bicgstab_alpha_element(const spfi_krylov *k, int64_t i, double *sum)
 {
     *sum += spfi_load(k->type, k->shadow, i) * spfi_load(k->type, k->q, i);
 }
@@ -46,12 +42,10 @@ SPFI_INLINE void bicgstab_alpha_finish(const spfi_krylov *k, const double *own)
         !spfi_end_if(k, sum == 0, SPF_REASON_BREAKDOWN))
         k->state->alpha = k->state->rho / sum;
 }
-SPFI_REDUCE_KERNEL(bicgstab_alpha)
-
-typedef spfi_krylov bicgstab_half_args;
+SPFI_KRYLOV_REDUCE(bicgstab_alpha)
 
 /* x += alpha M p, and s = r - alpha q. */
-SPFI_INLINE void bicgstab_half(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void bicgstab_half_element(const spfi_krylov *k, int64_t i)
 {
     const spf_type type = k->type;
     const double alpha = k->state->alpha;
@@ -62,17 +56,16 @@ SPFI_INLINE void bicgstab_half(const spfi_krylov *k, int64_t i)
     spfi_store_preconditioned(k, k->r, i, s);
     spfi_store(type, k->x, i, x);
 }
-SPFI_MAP_KERNEL(bicgstab_half)
+SPFI_KRYLOV_MAP(bicgstab_half)
 
 typedef struct {
     double of[2];
 } bicgstab_pair;
 
-typedef spfi_krylov bicgstab_omega_args;
 typedef bicgstab_pair bicgstab_omega_state;
 
 /* t's and t't, with t times alpha so that its square stays in range whatever A's magnitude. */
-SPFI_INLINE void bicgstab_omega(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
+SPFI_INLINE void bicgstab_omega_element(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
 {
     const double t = k->state->alpha * spfi_load(k->type, k->t, i);
     sums->of[0] += t * spfi_load(k->type, k->r, i);
@@ -91,13 +84,12 @@ SPFI_INLINE void bicgstab_omega_finish(const spfi_krylov *k, const bicgstab_pair
     if (spfi_total(k, sums.of, 2))
         k->state->omega = sums.of[1] == 0 ? 0 : k->state->alpha * (sums.of[0] / sums.of[1]);
 }
-SPFI_REDUCE_KERNEL(bicgstab_omega)
+SPFI_KRYLOV_REDUCE(bicgstab_omega)
 
-typedef spfi_krylov bicgstab_complete_args;
 typedef bicgstab_pair bicgstab_complete_state;
 
 /* x += omega M s, and r = s - omega t, with r'r and the next rho. */
-SPFI_INLINE void bicgstab_complete(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
+SPFI_INLINE void bicgstab_complete_element(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
 {
     const spf_type type = k->type;
     const double omega = k->state->omega;
@@ -130,6 +122,6 @@ SPFI_INLINE void bicgstab_complete_finish(const spfi_krylov *k, const bicgstab_p
     state->beta = rho / state->rho * (state->alpha / state->omega);
     state->rho = rho;
 }
-SPFI_REDUCE_KERNEL(bicgstab_complete)
+SPFI_KRYLOV_REDUCE(bicgstab_complete)
 
 #endif

@@ -2,8 +2,7 @@
 #ifndef SPFI_SOLVE_CG_KERNELS_H
 #define SPFI_SOLVE_CG_KERNELS_H
 
-#include "backend/kernel.h"
-#include "solve/krylov.h"
+#include "solve/krylov_kernel.h"
 
 /* r'z and p'Ap are positive if the preconditioner and A are positive definite. */
 SPFI_INLINE bool cg_is_positive(const spfi_krylov *k, double value)
@@ -12,44 +11,39 @@ SPFI_INLINE bool cg_is_positive(const spfi_krylov *k, double value)
            !spfi_end_if(k, value <= 0, SPF_REASON_INDEFINITE);
 }
 
-typedef spfi_krylov cg_start_args;
-
 /* p = D r. */
-SPFI_INLINE void cg_start(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void cg_start_element(const spfi_krylov *k, int64_t i)
 {
     spfi_store(k->type, k->p, i, spfi_weight(k, i) * spfi_load(k->type, k->r, i));
 }
-SPFI_MAP_KERNEL(cg_start)
-
-typedef spfi_krylov cg_update_args;
+SPFI_KRYLOV_MAP(cg_start)
 
 /* x += alpha p, r -= alpha q, and p = D r + beta p. */
-SPFI_INLINE void cg_update(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void cg_update_element(const spfi_krylov *k, int64_t i)
 {
     const spf_type type = k->type;
     const double alpha = k->state->alpha;
+    const double weight = spfi_weight(k, i);
     const double p = spfi_load(type, k->p, i);
     const double x = spfi_load(type, k->x, i) + alpha * p;
     const double r = spfi_round(type, spfi_load(type, k->r, i) - alpha * spfi_load(type, k->q, i));
-    const double next_p = spfi_weight(k, i) * r + k->state->beta * p;
+    const double next_p = weight * r + k->state->beta * p;
     if (spfi_has_ended(k))
         return;
     spfi_store(type, k->x, i, x);
     spfi_store(type, k->r, i, r);
     spfi_store(type, k->p, i, next_p);
 }
-SPFI_MAP_KERNEL(cg_update)
+SPFI_KRYLOV_MAP(cg_update)
 
 /* w is q times the last alpha, which gives it r's magnitude whatever that of A. */
 enum { CG_RR, CG_RZ, CG_PQ, CG_WZ, CG_WDW, CG_SUMS };
-
-typedef spfi_krylov cg_predict_args;
 
 typedef struct {
     double of[CG_SUMS];
 } cg_predict_state;
 
-SPFI_INLINE void cg_predict(const spfi_krylov *k, int64_t i, cg_predict_state *sums)
+SPFI_INLINE void cg_predict_element(const spfi_krylov *k, int64_t i, cg_predict_state *sums)
 {
     const double weight = spfi_weight(k, i);
     const double r = spfi_load(k->type, k->r, i);
@@ -82,24 +76,21 @@ SPFI_INLINE void cg_predict_finish(const spfi_krylov *k, const cg_predict_state 
     k->state->alpha = alpha;
     k->state->beta = fmax(next_rz / rz, 0.0);
 }
-SPFI_REDUCE_KERNEL(cg_predict)
-
-typedef spfi_krylov cg_direction_args;
+SPFI_KRYLOV_REDUCE(cg_predict)
 
 /* p = z + beta p. */
-SPFI_INLINE void cg_direction(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void cg_direction_element(const spfi_krylov *k, int64_t i)
 {
     const double beta = k->state->beta;
     const double z = spfi_load(k->type, k->z, i);
     if (!spfi_has_ended(k))
         spfi_store(k->type, k->p, i, beta == 0 ? z : z + beta * spfi_load(k->type, k->p, i));
 }
-SPFI_MAP_KERNEL(cg_direction)
+SPFI_KRYLOV_MAP(cg_direction)
 
-typedef spfi_krylov cg_alpha_args;
 typedef double cg_alpha_state;
 
-SPFI_INLINE void cg_alpha(const spfi_krylov *k, int64_t i, double *pq)
+SPFI_INLINE void cg_alpha_element(const spfi_krylov *k, int64_t i, double *pq)
 {
     *pq += spfi_load(k->type, k->p, i) * spfi_load(k->type, k->q, i);
 }
@@ -115,12 +106,10 @@ SPFI_INLINE void cg_alpha_finish(const spfi_krylov *k, const double *own)
     if (spfi_total(k, &pq, 1) && cg_is_positive(k, pq))
         k->state->alpha = k->state->rho / pq;
 }
-SPFI_REDUCE_KERNEL(cg_alpha)
-
-typedef spfi_krylov cg_move_args;
+SPFI_KRYLOV_REDUCE(cg_alpha)
 
 /* x += alpha p, and r -= alpha q. */
-SPFI_INLINE void cg_move(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void cg_move_element(const spfi_krylov *k, int64_t i)
 {
     const spf_type type = k->type;
     const double x = spfi_load(type, k->x, i) + k->state->alpha * spfi_load(type, k->p, i);
@@ -130,17 +119,15 @@ SPFI_INLINE void cg_move(const spfi_krylov *k, int64_t i)
     spfi_store(type, k->x, i, x);
     spfi_store(type, k->r, i, r);
 }
-SPFI_MAP_KERNEL(cg_move)
+SPFI_KRYLOV_MAP(cg_move)
 
 enum { CG_BETA_SUMS = CG_RZ + 1 };
-
-typedef spfi_krylov cg_beta_args;
 
 typedef struct {
     double of[CG_BETA_SUMS];
 } cg_beta_state;
 
-SPFI_INLINE void cg_beta(const spfi_krylov *k, int64_t i, cg_beta_state *sums)
+SPFI_INLINE void cg_beta_element(const spfi_krylov *k, int64_t i, cg_beta_state *sums)
 {
     const double r = spfi_load(k->type, k->r, i);
     sums->of[CG_RR] += r * r;
@@ -161,6 +148,6 @@ SPFI_INLINE void cg_beta_finish(const spfi_krylov *k, const cg_beta_state *own)
     k->state->beta = k->starting ? 0 : sums.of[CG_RZ] / k->state->rho;
     k->state->rho = sums.of[CG_RZ];
 }
-SPFI_REDUCE_KERNEL(cg_beta)
+SPFI_KRYLOV_REDUCE(cg_beta)
 
 #endif

@@ -2,9 +2,8 @@
 #ifndef SPFI_SOLVE_GMRES_KERNELS_H
 #define SPFI_SOLVE_GMRES_KERNELS_H
 
-#include "backend/kernel.h"
 #include "backend/squares.h"
-#include "solve/krylov.h"
+#include "solve/krylov_kernel.h"
 
 SPFI_INLINE void *gmres_vector(const spfi_krylov *k, int64_t column)
 {
@@ -26,25 +25,21 @@ SPFI_INLINE double *gmres_triangle_column(const spfi_arnoldi *arnoldi, int64_t c
     return arnoldi->triangle + column * (column + 1) / 2;
 }
 
-typedef spfi_krylov gmres_extend_args;
-
 /* The current column of V = r / |r|. */
-SPFI_INLINE void gmres_extend(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void gmres_extend_element(const spfi_krylov *k, int64_t i)
 {
     if (!spfi_has_ended(k))
         spfi_store_preconditioned(k, gmres_vector(k, k->arnoldi.column), i,
                                   spfi_load(k->type, k->r, i) / k->state->length);
 }
-SPFI_MAP_KERNEL(gmres_extend)
-
-typedef spfi_krylov gmres_project_args;
+SPFI_KRYLOV_MAP(gmres_extend)
 
 typedef struct {
     double of[SPFI_MAX_SUMS];
 } gmres_project_state;
 
 /* V'r, for the SPFI_MAX_SUMS columns from `first` on. */
-SPFI_INLINE void gmres_project(const spfi_krylov *k, int64_t i, gmres_project_state *sums)
+SPFI_INLINE void gmres_project_element(const spfi_krylov *k, int64_t i, gmres_project_state *sums)
 {
     const spfi_arnoldi *arnoldi = &k->arnoldi;
     const double r = spfi_load(k->type, k->r, i);
@@ -66,17 +61,15 @@ SPFI_INLINE void gmres_project_finish(const spfi_krylov *k, const gmres_project_
         if (k->arnoldi.first + j <= k->arnoldi.column)
             k->arnoldi.output[k->arnoldi.first + j] = sums->of[j];
 }
-SPFI_REDUCE_KERNEL(gmres_project)
-
-typedef spfi_krylov gmres_subtract_args;
+SPFI_KRYLOV_REDUCE(gmres_project)
 
 /* r -= V times the first round's projections. */
-SPFI_INLINE void gmres_subtract(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void gmres_subtract_element(const spfi_krylov *k, int64_t i)
 {
     spfi_store(k->type, k->r, i,
                spfi_load(k->type, k->r, i) - gmres_combination(k, k->arnoldi.projections[0], i));
 }
-SPFI_MAP_KERNEL(gmres_subtract)
+SPFI_KRYLOV_MAP(gmres_subtract)
 
 /* Applies the earlier reflections to the Hessenberg matrix's new column, and returns the entry on
  * the diagonal. `size` becomes the sum of the column's magnitudes. */
@@ -98,11 +91,10 @@ SPFI_INLINE double gmres_reflect(const spfi_arnoldi *arnoldi, double *size)
 
 enum { GMRES_LENGTH_SUMS = 3 };
 
-typedef spfi_krylov gmres_complete_args;
 typedef spfi_squares gmres_complete_state;
 
 /* r -= V times the second round's projections, with the norm of what is left. */
-SPFI_INLINE void gmres_complete(const spfi_krylov *k, int64_t i, spfi_squares *squares)
+SPFI_INLINE void gmres_complete_element(const spfi_krylov *k, int64_t i, spfi_squares *squares)
 {
     const double r = spfi_round(k->type, spfi_load(k->type, k->r, i) -
                                              gmres_combination(k, k->arnoldi.projections[1], i));
@@ -140,12 +132,10 @@ SPFI_INLINE void gmres_complete_finish(const spfi_krylov *k, const spfi_squares 
     if (spfi_count_iteration(k, arnoldi->sines[j] * k->state->residual))
         spfi_end_if(k, length <= noise, SPF_REASON_BREAKDOWN);
 }
-SPFI_REDUCE_KERNEL(gmres_complete)
-
-typedef spfi_krylov gmres_substitute_args;
+SPFI_KRYLOV_REDUCE(gmres_complete)
 
 /* Back substitution in place, run by one thread. */
-SPFI_INLINE void gmres_substitute(const spfi_krylov *k, int64_t first)
+SPFI_INLINE void gmres_substitute_element(const spfi_krylov *k, int64_t first)
 {
     double *rhs = k->arnoldi.rhs;
     for (int64_t j = k->arnoldi.column; j >= first; j--) {
@@ -156,15 +146,13 @@ SPFI_INLINE void gmres_substitute(const spfi_krylov *k, int64_t first)
             rhs[i] -= column[i] * weight;
     }
 }
-SPFI_MAP_KERNEL(gmres_substitute)
-
-typedef spfi_krylov gmres_combine_args;
+SPFI_KRYLOV_MAP(gmres_substitute)
 
 /* x = V times the least-squares solution. */
-SPFI_INLINE void gmres_combine(const spfi_krylov *k, int64_t i)
+SPFI_INLINE void gmres_combine_element(const spfi_krylov *k, int64_t i)
 {
     spfi_store(k->type, k->x, i, gmres_combination(k, k->arnoldi.rhs, i));
 }
-SPFI_MAP_KERNEL(gmres_combine)
+SPFI_KRYLOV_MAP(gmres_combine)
 
 #endif

@@ -1,4 +1,4 @@
-/* What the kernels of every Krylov method share.
+/* The state of a Krylov method, which its kernels and the host share.
  *
  * A method solves A x = r from x = 0, on the solver's own vectors, with r scaled to a norm near 1.
  * Its scalars stay in the context's memory: the last thread of each reduction computes them and
@@ -59,66 +59,6 @@ typedef struct {
 SPFI_INLINE double spfi_epsilon(spf_type type)
 {
     return type == SPF_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
-}
-
-SPFI_INLINE bool spfi_has_ended(const spfi_krylov *k)
-{
-    return k->state->ending != SPF_REASON_NONE;
-}
-
-/* Ends the method if `condition` holds, and returns it. */
-SPFI_INLINE bool spfi_end_if(const spfi_krylov *k, bool condition, spf_reason reason)
-{
-    if (condition) {
-        k->state->ending = reason;
-        if (k->state->ended != NULL)
-            *(volatile int32_t *)k->state->ended = 1;
-    }
-    return condition;
-}
-
-/* Counts an iteration that reached this residual, and returns whether the method goes on. */
-SPFI_INLINE bool spfi_count_iteration(const spfi_krylov *k, double residual)
-{
-    if (k->starting)
-        return true;
-    k->state->iterations++;
-    k->state->residual = residual;
-    return !spfi_end_if(k, !isfinite(residual), SPF_REASON_NOT_FINITE) &&
-           !spfi_end_if(k, residual <= k->state->target, SPF_REASON_CONVERGED);
-}
-
-SPFI_INLINE void spfi_add_sums(double *sums, const double *other, int count)
-{
-    for (int i = 0; i < count; i++)
-        sums[i] += other[i];
-}
-
-/* Every reduction's finish starts here. Turns this process's sums into those of all processes, and
- * returns whether to act on them now. */
-SPFI_INLINE bool spfi_total(const spfi_krylov *k, double *sums, int count)
-{
-    for (int i = 0; i < count; i++) {
-        if (k->stage == SPFI_SUM_ONLY)
-            k->sums[i] = sums[i];
-        else if (k->stage == SPFI_DECIDE_ONLY)
-            sums[i] = k->sums[i];
-    }
-    return k->stage != SPFI_SUM_ONLY && !spfi_has_ended(k);
-}
-
-/* Element i of the fused preconditioner. */
-SPFI_INLINE double spfi_weight(const spfi_krylov *k, int64_t i)
-{
-    return k->diagonal != NULL ? spfi_load(k->type, k->diagonal, i) : 1;
-}
-
-/* v[i] = value, and z[i] to match if the preconditioner is fused. */
-SPFI_INLINE void spfi_store_preconditioned(const spfi_krylov *k, void *v, int64_t i, double value)
-{
-    if (k->diagonal != NULL)
-        spfi_store(k->type, k->z, i, spfi_weight(k, i) * spfi_round(k->type, value));
-    spfi_store(k->type, v, i, value);
 }
 
 #endif

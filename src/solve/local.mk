@@ -18,6 +18,7 @@ libspfi_la_SOURCES += \
 	src/solve/gmres_kernels.h \
 	src/solve/jacobi.c \
 	src/solve/krylov.h \
+	src/solve/krylov_kernel.h \
 	src/solve/operator.c \
 	src/solve/operator.h \
 	src/solve/run_ahead.h \

@@ -29,6 +29,7 @@ static int64_t start_of(partition how, int64_t n, int of_rank)
         return n;
     if (how == ALL_ON_LAST)
         return 0;
+    EXPECT(ranks > 0);
     return n * (how == NONE_ON_SECOND && of_rank == 1 ? 2 : of_rank) / ranks;
 }
 
