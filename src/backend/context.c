@@ -145,7 +145,7 @@ bool spfi_is_capturing(const spf_context *ctx)
 spf_status spfi_enter(spf_context *ctx, spfi_call_kind kind, spfi_call *call)
 {
     SPFI_REQUIRE(ctx);
-    *call = (spfi_call){ctx, kind, ctx->device, ctx->temporaries.newest};
+    *call = (spfi_call){ctx, kind, ctx->device, ctx->temporaries.newest, 0};
     SPFI_TRY(SPFI_DISPATCH(ctx, spfi_cuda_select(ctx->device, &call->caller_device), SPF_OK));
     if (kind == SPFI_WAITS && spfi_is_capturing(ctx)) {
         call->kind = SPFI_LAUNCHES;
@@ -153,6 +153,8 @@ spf_status spfi_enter(spf_context *ctx, spfi_call_kind kind, spfi_call *call)
                                           "this call allocates or waits, which is not possible "
                                           "while its stream is captured in a CUDA graph"));
     }
+    if (kind == SPFI_WAITS)
+        call->caller_capture_mode = SPFI_DISPATCH(ctx, spfi_cuda_relax_captures(), 0);
     return SPF_OK;
 }
 
@@ -164,6 +166,7 @@ spf_status spfi_leave(const spfi_call *call, spf_status status)
         const spf_status waited = SPFI_DISPATCH(ctx, spfi_cuda_wait(ctx), SPF_OK);
         if (waited != SPF_OK)
             status = waited;
+        SPFI_DISPATCH(ctx, spfi_cuda_restore_captures(call->caller_capture_mode), (void)0);
     }
     spfi_pool_release_after(&ctx->temporaries, call->temporaries);
     SPFI_DISPATCH(ctx, spfi_cuda_restore(ctx->device, call->caller_device), (void)0);

@@ -77,6 +77,7 @@ typedef struct {
     spfi_call_kind kind;
     int caller_device;
     struct spfi_block *temporaries; /* the newest that outlives this call */
+    int caller_capture_mode;
 } spfi_call;
 
 /* A public function checks its arguments and ends with

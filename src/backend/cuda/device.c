@@ -97,6 +97,19 @@ bool spfi_cuda_is_capturing(const spf_context *ctx)
     return error == cudaErrorStreamCaptureImplicit;
 }
 
+int spfi_cuda_relax_captures(void)
+{
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    return (int)mode;
+}
+
+void spfi_cuda_restore_captures(int previous)
+{
+    enum cudaStreamCaptureMode mode = (enum cudaStreamCaptureMode)previous;
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+}
+
 spf_status spfi_cuda_wait(const spf_context *ctx)
 {
     return spfi_cuda_check(cudaStreamSynchronize(ctx->stream), "waiting for the stream");

@@ -9,30 +9,20 @@
 #include <link.h>
 #include <string.h>
 
-/* Allocating or freeing would otherwise break a graph capture that is open on some other stream. */
-static enum cudaStreamCaptureMode swap_capture_mode(enum cudaStreamCaptureMode mode)
-{
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
-    return mode;
-}
-
 spf_status spfi_cuda_alloc(spf_context *ctx, int64_t bytes, void **out)
 {
     (void)ctx;
-    const enum cudaStreamCaptureMode mode = swap_capture_mode(cudaStreamCaptureModeRelaxed);
-    const spf_status status = spfi_cuda_check(cudaMalloc(out, (size_t)bytes), "allocating");
-    (void)swap_capture_mode(mode);
-    return status;
+    return spfi_cuda_check(cudaMalloc(out, (size_t)bytes), "allocating");
 }
 
 void spfi_cuda_free(spf_context *ctx, void *data)
 {
     int previous = ctx->device;
     (void)spfi_cuda_select(ctx->device, &previous);
-    const enum cudaStreamCaptureMode mode = swap_capture_mode(cudaStreamCaptureModeRelaxed);
+    const int mode = spfi_cuda_relax_captures();
     if (cudaFree(data) != cudaSuccess)
         (void)cudaGetLastError();
-    (void)swap_capture_mode(mode);
+    spfi_cuda_restore_captures(mode);
     spfi_cuda_restore(ctx->device, previous);
 }
 

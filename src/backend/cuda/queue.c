@@ -38,13 +38,9 @@ spf_status spfi_cuda_event_wait(void *event)
 
 spf_status spfi_cuda_flag_create(int32_t **on_host, int32_t **on_device)
 {
-    /* Allocating or freeing would otherwise break a capture that is open on some other stream. */
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     void *host = NULL;
     void *device = NULL;
-    ignore(cudaThreadExchangeStreamCaptureMode(&mode));
     cudaError_t error = cudaHostAlloc(&host, sizeof **on_host, cudaHostAllocMapped);
-    ignore(cudaThreadExchangeStreamCaptureMode(&mode));
     if (error == cudaSuccess) {
         *on_host = host;
         error = cudaHostGetDevicePointer(&device, host, 0);
@@ -55,12 +51,11 @@ spf_status spfi_cuda_flag_create(int32_t **on_host, int32_t **on_device)
 
 void spfi_cuda_flag_destroy(int32_t *on_host)
 {
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     if (on_host == NULL)
         return;
-    ignore(cudaThreadExchangeStreamCaptureMode(&mode));
+    const int mode = spfi_cuda_relax_captures();
     ignore(cudaFreeHost(on_host));
-    ignore(cudaThreadExchangeStreamCaptureMode(&mode));
+    spfi_cuda_restore_captures(mode);
 }
 
 static spf_status capture(spf_context *ctx, spf_status (*queue)(void *data), void *data,

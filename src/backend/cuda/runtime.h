@@ -20,6 +20,11 @@ void spfi_cuda_restore(int device, int previous);
 bool spfi_cuda_is_capturing(const spf_context *ctx);
 spf_status spfi_cuda_wait(const spf_context *ctx);
 
+/* Between these two the thread may allocate, free and wait. Otherwise that would break a graph
+ * capture that is open on some other stream. */
+int spfi_cuda_relax_captures(void);
+void spfi_cuda_restore_captures(int previous);
+
 spf_status spfi_cuda_alloc(spf_context *ctx, int64_t bytes, void **out);
 void spfi_cuda_free(spf_context *ctx, void *data);
 spf_status spfi_cuda_fill(const spf_context *ctx, void *to, int byte, int64_t bytes);
