@@ -65,6 +65,11 @@ include tools/local.mk
 include tools/bench/local.mk
 include examples/local.mk
 include tests/local.mk
+include tests/watch/local.mk
+include tests/promises/local.mk
+include tests/scaling/local.mk
+include tests/gpu/local.mk
+include tests/fuzz/local.mk
 include tests/cpu/local.mk
 include tests/packed/local.mk
 include tests/solve/local.mk

@@ -1,0 +1,209 @@
+/* A libFuzzer target for spf_matrix_from_csr and spf_matrix_from_coo.
+ *
+ * The input is a few bytes of settings, then the arrays, a byte to an element. A constructor must
+ * accept exactly the valid inputs, and then hold the same entries as a dense model. */
+#include "backend/context.h"
+
+#include <sparsefmt.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LARGEST = 64, MOST_ENTRIES = 2048 };
+
+typedef struct {
+    const uint8_t *data;
+    size_t left;
+} reader;
+
+typedef struct {
+    bool is_csr;
+    unsigned flags;
+    int64_t rows, cols;
+    spf_array row_data, columns, values;
+} input;
+
+typedef struct {
+    bool stored[LARGEST][LARGEST];
+    double values[LARGEST][LARGEST];
+    int64_t nnz;
+} dense;
+
+static void require(bool condition, const char *what)
+{
+    if (!condition) {
+        fprintf(stderr, "failed: %s (last error: %s)\n", what, spf_last_error());
+        abort();
+    }
+}
+
+static unsigned next_byte(reader *r)
+{
+    if (r->left == 0)
+        return 0;
+    r->left--;
+    return *r->data++;
+}
+
+/* The highest bytes stand for the integers that break careless arithmetic. */
+static int64_t next_index(reader *r)
+{
+    static const int64_t extremes[] = {-1,        INT32_MIN,       INT32_MAX, 1LL << 31,
+                                       1LL << 32, (1LL << 32) + 1, INT64_MIN, INT64_MAX};
+    const unsigned byte = next_byte(r);
+    return byte >= 248 ? extremes[byte - 248] : byte;
+}
+
+/* Each array has its own allocation of the exact size, so that the sanitizer sees any overrun. */
+static spf_array next_array(reader *r, spf_type type, int64_t size)
+{
+    const spf_array array = {size > 0 ? malloc((size_t)size * spf_type_size(type)) : NULL, size,
+                             type};
+    for (int64_t i = 0; i < size; i++)
+        if (type == SPF_I32)
+            ((int32_t *)array.data)[i] = (int32_t)next_index(r);
+        else if (type == SPF_I64)
+            ((int64_t *)array.data)[i] = next_index(r);
+        else if (type == SPF_F32)
+            ((float *)array.data)[i] = (float)next_byte(r) - 100;
+        else
+            ((double *)array.data)[i] = (double)next_byte(r) - 100;
+    return array;
+}
+
+static int64_t index_at(spf_array array, int64_t i)
+{
+    return array.type == SPF_I32 ? ((int32_t *)array.data)[i] : ((int64_t *)array.data)[i];
+}
+
+static double value_at(spf_array array, int64_t i)
+{
+    return array.type == SPF_F32 ? (double)((float *)array.data)[i] : ((double *)array.data)[i];
+}
+
+static input next_input(reader *r)
+{
+    const unsigned bits = next_byte(r);
+    input in = {.is_csr = (bits & 8) != 0, .flags = bits & 7};
+    in.rows = next_byte(r) % LARGEST;
+    in.cols = next_byte(r) % LARGEST;
+    if (in.is_csr)
+        in.row_data = next_array(r, (bits & 16) != 0 ? SPF_I64 : SPF_I32, in.rows + 1);
+    const int64_t count = spfi_min((int64_t)r->left / (in.is_csr ? 2 : 3), MOST_ENTRIES);
+    if (!in.is_csr)
+        in.row_data = next_array(r, (bits & 16) != 0 ? SPF_I64 : SPF_I32, count);
+    in.columns = next_array(r, (bits & 32) != 0 ? SPF_I64 : SPF_I32, count);
+    in.values = next_array(r, (bits & 64) != 0 ? SPF_F64 : SPF_F32, count);
+    return in;
+}
+
+static bool offsets_are_valid(const input *in, int64_t base)
+{
+    for (int64_t i = 0; i < in->rows; i++)
+        if (index_at(in->row_data, i) > index_at(in->row_data, i + 1))
+            return false;
+    return index_at(in->row_data, 0) == base &&
+           index_at(in->row_data, in->rows) == in->values.size + base;
+}
+
+/* Whether the input is valid. */
+static bool fill_model(const input *in, dense *m)
+{
+    const int64_t base = (in->flags & SPF_ONE_BASED) != 0;
+    const bool borrows = (in->flags & SPF_BORROW) != 0;
+    int64_t row = base;
+    int64_t previous = -1;
+    if (borrows && (!in->is_csr || base != 0 || in->columns.type != SPF_I32))
+        return false;
+    if (in->is_csr && !offsets_are_valid(in, base))
+        return false;
+    for (int64_t k = 0; k < in->values.size; k++) {
+        const int64_t col = index_at(in->columns, k);
+        if (!in->is_csr)
+            row = index_at(in->row_data, k);
+        while (in->is_csr && index_at(in->row_data, row - base + 1) <= k + base)
+            row++;
+        if (row < base || row >= in->rows + base || col < base || col >= in->cols + base ||
+            (borrows && row * LARGEST + col <= previous))
+            return false;
+        previous = row * LARGEST + col;
+        m->nnz += !m->stored[row - base][col - base];
+        m->stored[row - base][col - base] = true;
+        m->values[row - base][col - base] += value_at(in->values, k);
+    }
+    return true;
+}
+
+static void compare(const spf_matrix *a, const dense *m)
+{
+    static int64_t offsets[LARGEST + 1];
+    static int32_t columns[MOST_ENTRIES];
+    static double values[MOST_ENTRIES];
+    double x[LARGEST];
+    double y[LARGEST];
+    const int64_t rows = spf_matrix_rows(a);
+    for (int j = 0; j < LARGEST; j++)
+        x[j] = j + 1;
+    require(spf_matrix_nnz(a) == m->nnz, "the number of entries");
+    require(spf_matrix_to_csr(a, spf_array_i64(offsets, rows + 1), spf_array_i32(columns, m->nnz),
+                              spf_array_f64(values, m->nnz)) == SPF_OK,
+            "copying out");
+    require(spf_spmv(SPF_NO_TRANSPOSE, 1, a, spf_array_f64(x, spf_matrix_cols(a)), 0,
+                     spf_array_f64(y, rows)) == SPF_OK,
+            "multiplying");
+    for (int64_t i = 0, k = 0; i < rows; i++) {
+        double sum = 0;
+        for (int j = 0; j < LARGEST; j++)
+            if (m->stored[i][j]) {
+                require(columns[k] == j && values[k] == m->values[i][j], "an entry");
+                sum += values[k++] * x[j];
+            }
+        require(offsets[i + 1] == k && y[i] == sum, "a row");
+    }
+}
+
+static void convert_and_compare(const spf_matrix *a, const input *in, unsigned settings,
+                                const dense *m)
+{
+    const spf_convert_options options = {
+        .size = sizeof options, .hyb_width = (int64_t)(settings >> 5) - 1, .value_type = SPF_F64};
+    spf_matrix *b = NULL;
+    require(spf_convert(a, (spf_format)((settings & 7) % 6), &options, &b) == SPF_OK, "converting");
+    compare(b, m);
+    if ((in->flags & SPF_KEEP_ASSEMBLY) != 0 && in->values.type == SPF_F64) {
+        require(spf_matrix_scale(b, SPF_PART_ALL, 0) == SPF_OK &&
+                    spf_matrix_assemble(b, in->values) == SPF_OK,
+                "assembling again");
+        compare(b, m);
+    }
+    spf_matrix_destroy(b);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    reader r = {data, size};
+    const unsigned settings = next_byte(&r);
+    const input in = next_input(&r);
+    dense m = {.nnz = 0};
+    spf_context *ctx = NULL;
+    spf_matrix *a = NULL;
+    require(spf_context_create(SPF_BACKEND_CPU, &ctx) == SPF_OK, "making a context");
+    ctx->force_wide_offsets = (settings & 8) != 0;
+    ctx->pack_as_if_large = (settings & 16) != 0;
+    const spf_status status = (in.is_csr ? spf_matrix_from_csr : spf_matrix_from_coo)(
+        ctx, in.rows, in.cols, in.row_data, in.columns, in.values, in.flags, &a);
+    if (fill_model(&in, &m)) {
+        require(status == SPF_OK, "accepting valid input");
+        convert_and_compare(a, &in, settings, &m);
+    } else {
+        require(status == SPF_ERROR_INVALID_ARGUMENT && a == NULL, "refusing invalid input");
+    }
+    spf_matrix_destroy(a);
+    spf_context_destroy(ctx);
+    free(in.row_data.data);
+    free(in.columns.data);
+    free(in.values.data);
+    return 0;
+}

@@ -1,0 +1,1 @@
+#include "giant_kernels.h"

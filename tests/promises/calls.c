@@ -1,0 +1,288 @@
+/* Every public function that returns a status, with the kind that its comment promises. */
+#include "spoil.h"
+
+/* The scene of the attempt under way. */
+#define S (t->scene)
+
+static spf_array some_rows(trial *t)
+{
+    return array(t, spf_array_slice(S->permutation, 0, 20), RESIDENT);
+}
+
+static spf_array indices(trial *t, spf_array good)
+{
+    return array(t, good, SIZED);
+}
+
+static void *result_struct(trial *t, void *good)
+{
+    return required(t, sized(t, good));
+}
+
+static void context_calls(trial *t)
+{
+    TRY(t, CALL_ON_HOST,
+        spf_context_create((spf_backend)enumerator(t, (int)t->cell.backend), out_context(t)));
+    if (t->cell.backend == SPF_BACKEND_CUDA)
+        TRY(t, CALL_ON_HOST,
+            spf_context_create_on_device(spf_context_device(t->cell.ctx), out_context(t)));
+    TRY(t, CALL_ON_HOST, spf_context_set_stream(context(t), spf_context_stream(t->cell.ctx)));
+    TRY(t, CALL_ON_HOST, spf_context_set_threads(context(t), spf_context_threads(t->cell.ctx)));
+    TRY(t, CALL_WAITS_IN_PLACE, spf_context_synchronize(context(t)));
+    TRY(t, CALL_WAITS,
+        spf_array_alloc(context(t), (spf_type)enumerator(t, SPF_F64), 100, out_array(t)));
+    TRY(t, CALL_LAUNCHES,
+        spf_array_copy(context(t), array(t, S->x, SIZED | TYPED), array(t, S->y, SIZED | TYPED)));
+    TRY(t, CALL_WAITS, spf_array_copy(context(t), S->lengths, S->permutation));
+}
+
+static void vector_calls(trial *t)
+{
+    TRY(t, CALL_LAUNCHES, spf_vector_fill(context(t), 2, array(t, S->x, RESIDENT)));
+    TRY(t, CALL_LAUNCHES, spf_vector_copy(context(t), vector(t, S->x), vector(t, S->y)));
+    TRY(t, CALL_LAUNCHES, spf_vector_scale(context(t), 3, array(t, S->x, RESIDENT)));
+    TRY(t, CALL_LAUNCHES, spf_vector_axpby(context(t), 3, vector(t, S->x), 2, vector(t, S->y)));
+    TRY(t, CALL_LAUNCHES,
+        spf_vector_multiply(context(t), vector(t, S->x), vector(t, S->y), vector(t, S->z)));
+    TRY(t, CALL_LAUNCHES,
+        spf_vector_dot(context(t), vector(t, S->x), vector(t, S->y), required(t, S->result)));
+    TRY(t, CALL_WAITS, spf_vector_dot(context(t), S->x, S->y, &S->host_result));
+    TRY(t, CALL_LAUNCHES,
+        spf_vector_norm(context(t), array(t, S->x, RESIDENT),
+                        (spf_norm)enumerator(t, SPF_NORM_FROBENIUS), required(t, S->result)));
+    TRY(t, CALL_WAITS, spf_vector_norm(context(t), S->x, SPF_NORM_ONE, &S->host_result));
+    TRY(t, CALL_LAUNCHES,
+        spf_vector_gather(context(t), array(t, S->x, RESIDENT | TYPED), vector(t, S->permutation),
+                          vector(t, S->y)));
+    TRY(t, CALL_LAUNCHES,
+        spf_vector_scatter_add(context(t), vector(t, S->x), vector(t, S->permutation),
+                               array(t, S->y, RESIDENT | TYPED)));
+}
+
+static void construction_calls(trial *t)
+{
+    const int64_t n = SCENE_ORDER;
+    TRY(t, CALL_WAITS,
+        spf_matrix_from_csr(context(t), dimension(t, n), dimension(t, n), indices(t, S->offsets),
+                            indices(t, S->columns), array(t, S->host_values, SIZED), 0,
+                            out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_from_csr(context(t), n, n, vector(t, S->offsets), vector(t, S->columns),
+                            array(t, S->values, RESIDENT), SPF_BORROW, out_matrix(t)));
+    /* Its rows repeat one column. */
+    TRY(t, CALL_WAITS,
+        spf_matrix_from_csr(context(t), n, n, S->offsets, S->triplet_columns, S->values,
+                            SPF_KEEP_ASSEMBLY, out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_from_coo(context(t), dimension(t, n), dimension(t, n),
+                            indices(t, S->triplet_rows), indices(t, S->triplet_columns),
+                            array(t, S->host_values, SIZED), SPF_KEEP_ASSEMBLY, out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_gallery_identity(context(t), dimension(t, 50), value_type(t), out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_gallery_stencil(context(t), enumerator(t, 7), dimension(t, 3), dimension(t, 4),
+                            dimension(t, 5), value_type(t), out_matrix(t)));
+    for (int i = 0; spf_gallery_name(i) != NULL; i++) {
+        spf_gallery_options small = {
+            .size = sizeof small, .scale = 1e-5, .ordering = SPF_ORDERING_SHUFFLED};
+        TRY(t, CALL_WAITS,
+            spf_gallery_matrix(context(t), text(t, spf_gallery_name(i)), sized(t, &small),
+                               value_type(t), out_matrix(t)));
+    }
+}
+
+static void file_calls(trial *t)
+{
+    t->furnish = scene_add_files;
+    TRY(t, CALL_WAITS,
+        spf_matrix_read(context(t), text(t, S->matrix_path), value_type(t), out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_read_with(context(t), text(t, S->matrix_path), value_type(t), sized(t, NULL),
+                             out_matrix(t)));
+    TRY(t, CALL_WAITS, spf_matrix_write(matrix(t), text(t, S->output_path)));
+    TRY(t, CALL_WAITS, spf_matrix_write_with(matrix(t), text(t, S->output_path), sized(t, NULL)));
+    TRY(t, CALL_WAITS,
+        spf_array_read(context(t), text(t, S->vector_path), value_type(t), out_array(t)));
+    TRY(t, CALL_WAITS, spf_array_write(context(t), array(t, S->x, 0), text(t, S->output_path)));
+    t->furnish = NULL;
+}
+
+static spf_status copy_vector(spf_context *ctx, spf_array x, spf_array y, void *data)
+{
+    (void)data;
+    return spf_vector_copy(ctx, x, y);
+}
+
+static spf_status sum_alone(double *values, int count, void *data) /* NOLINT(*-non-const-*) */
+{
+    (void)values;
+    (void)count;
+    (void)data;
+    return SPF_OK;
+}
+
+static void add_spare_operator(scene *s)
+{
+    EXPECT_OK(spf_operator_from_matrix(s->a, &s->op));
+    test_defer(scene_destroy_solver, s);
+}
+
+static void solver_calls(trial *t)
+{
+    spf_solver_result result = SPF_SOLVER_RESULT_INIT;
+    const int64_t n = SCENE_ORDER;
+    TRY(t, CALL_ON_HOST,
+        spf_operator_create(context(t), dimension(t, n), dimension(t, n), value_type(t),
+                            required(t, t) != NULL ? copy_vector : NULL, NULL, out_operator(t)));
+    TRY(t, CALL_ON_HOST, spf_operator_from_matrix(matrix(t), out_operator(t)));
+    TRY(t, CALL_WAITS, spf_operator_from_diagonal(context(t), array(t, S->x, 0), out_operator(t)));
+    TRY(t, CALL_WAITS, spf_operator_jacobi(matrix(t), out_operator(t)));
+    t->furnish = add_spare_operator;
+    TRY(t, CALL_ON_HOST, spf_operator_set_sum(required(t, S->op), sum_alone, NULL));
+    t->furnish = scene_add_solver;
+    TRY(t, CALL_WAITS,
+        spf_operator_chebyshev(required(t, S->op), S->jacobi, sized(t, NULL), out_operator(t)));
+    TRY(t, CALL_WAITS, spf_operator_update(required(t, S->chebyshev)));
+    TRY(t, CALL_LAUNCHES,
+        spf_operator_apply(required(t, S->chebyshev), vector(t, S->x), vector(t, S->y)));
+    for (int method = SPF_METHOD_CG; method <= SPF_METHOD_GMRES; method++)
+        TRY(t, CALL_WAITS,
+            spf_solver_create((spf_method)enumerator(t, method), required(t, S->op), S->chebyshev,
+                              sized(t, NULL), out_solver(t)));
+    TRY(t, CALL_ON_HOST, spf_solver_set_options(required(t, S->solver), sized(t, NULL)));
+    TRY(t, CALL_WAITS_IN_PLACE,
+        spf_solver_solve(required(t, S->solver), vector(t, S->x), vector(t, S->y),
+                         sized(t, &result)));
+    t->furnish = NULL;
+}
+
+static void layout_calls(trial *t)
+{
+    spf_csr_view csr = SPF_CSR_VIEW_INIT;
+    spf_ell_view ell = SPF_ELL_VIEW_INIT;
+    spf_coo_view coo = SPF_COO_VIEW_INIT;
+    const char *name = NULL;
+    int64_t entries = 0;
+    if (t->cell.format == SPF_FORMAT_CSR)
+        TRY(t, CALL_ON_HOST, spf_matrix_csr_view(matrix(t), result_struct(t, &csr)));
+    if (t->cell.format == SPF_FORMAT_ELL)
+        TRY(t, CALL_ON_HOST, spf_matrix_ell_view(matrix(t), result_struct(t, &ell)));
+    if (t->cell.format == SPF_FORMAT_COO)
+        TRY(t, CALL_ON_HOST, spf_matrix_coo_view(matrix(t), result_struct(t, &coo)));
+    if (t->cell.format == SPF_FORMAT_HYB)
+        TRY(t, CALL_ON_HOST,
+            spf_matrix_hyb_view(matrix(t), result_struct(t, &ell), result_struct(t, &coo)));
+    if (t->cell.format == SPF_FORMAT_PACKED)
+        TRY(t, CALL_WAITS,
+            spf_matrix_encoding(matrix(t), 0, required(t, &name), required(t, &entries)));
+}
+
+static void conversion_calls(trial *t)
+{
+    spf_convert_options retyped = {.size = sizeof retyped,
+                                   .value_type = t->cell.type == SPF_F32 ? SPF_F64 : SPF_F32};
+    spf_convert_options defaults = SPF_CONVERT_OPTIONS_INIT;
+    spf_profile profile = SPF_PROFILE_INIT;
+    TRY(t, CALL_WAITS,
+        spf_matrix_to_csr(matrix(t), indices(t, S->offsets), indices(t, S->triplet_columns),
+                          array(t, S->host_values, SIZED | TYPED)));
+    TRY(t, CALL_WAITS,
+        spf_convert(matrix(t), (spf_format)enumerator(t, (int)t->cell.format), sized(t, &retyped),
+                    out_matrix(t)));
+    TRY(t, CALL_WAITS, spf_convert(matrix(t), SPF_FORMAT_AUTO, NULL, out_matrix(t)));
+    TRY(t, CALL_WAITS, spf_matrix_profile(matrix(t), sized(t, NULL), result_struct(t, &profile)));
+    TRY(t, CALL_WAITS, spf_matrix_prepare_transpose(matrix(t), sized(t, &defaults)));
+    TRY(t, CALL_WAITS, spf_matrix_drop_transpose(matrix(t)));
+}
+
+static void reading_calls(trial *t)
+{
+    const call_kind once_warm = scene_is_warm(t->cell) ? CALL_LAUNCHES : CALL_WAITS;
+    TRY(t, CALL_LAUNCHES,
+        spf_spmv((spf_transpose)enumerator(t, SPF_NO_TRANSPOSE), 2, matrix(t), vector(t, S->x), 3,
+                 vector(t, S->y)));
+    TRY(t, once_warm, spf_spmv(SPF_TRANSPOSE, 2, matrix(t), vector(t, S->x), 3, vector(t, S->y)));
+    TRY(t, once_warm,
+        spf_bilinear(vector(t, S->x), matrix(t), vector(t, S->z), required(t, S->result)));
+    TRY(t, CALL_LAUNCHES,
+        spf_residual(matrix(t), vector(t, S->x), vector(t, S->y), vector(t, S->z), S->result));
+    TRY(t, CALL_WAITS, spf_residual(matrix(t), S->x, S->y, S->y, &S->host_result));
+    TRY(t, CALL_LAUNCHES,
+        spf_matrix_norm(matrix(t), (spf_norm)enumerator(t, SPF_NORM_FROBENIUS),
+                        required(t, S->result)));
+    TRY(t, once_warm, spf_matrix_norm(matrix(t), SPF_NORM_ONE, S->result));
+    TRY(t, CALL_WAITS, spf_matrix_norm(matrix(t), SPF_NORM_INF, &S->host_result));
+    TRY(t, CALL_LAUNCHES,
+        spf_matrix_row_norms(matrix(t), (spf_norm)enumerator(t, SPF_NORM_ONE), vector(t, S->y)));
+    TRY(t, once_warm,
+        spf_matrix_column_norms(matrix(t), (spf_norm)enumerator(t, SPF_NORM_FROBENIUS),
+                                vector(t, S->y)));
+    TRY(t, CALL_LAUNCHES, spf_matrix_diagonal(matrix(t), vector(t, S->y)));
+    TRY(t, CALL_WAITS, spf_matrix_inverse_diagonal(matrix(t), vector(t, S->y)));
+    TRY(t, CALL_LAUNCHES, spf_matrix_row(matrix(t), within(t, 5), vector(t, S->y)));
+    TRY(t, CALL_LAUNCHES, spf_matrix_column(matrix(t), within(t, 5), vector(t, S->y)));
+    TRY(t, CALL_LAUNCHES, spf_matrix_row_lengths(matrix(t), vector(t, S->lengths)));
+}
+
+static void changing_calls(trial *t)
+{
+    const call_kind once_warm = scene_is_warm(t->cell) ? CALL_LAUNCHES : CALL_WAITS;
+    const call_kind from_host = t->cell.backend == SPF_BACKEND_CPU ? CALL_LAUNCHES : CALL_WAITS;
+    TRY(t, CALL_LAUNCHES,
+        spf_matrix_scale(matrix(t), (spf_part)enumerator(t, SPF_PART_LOWER), finite_scalar(t, 3)));
+    TRY(t, CALL_LAUNCHES, spf_matrix_divide(matrix(t), finite_scalar(t, 3)));
+    TRY(t, CALL_LAUNCHES,
+        spf_matrix_add_scalar(matrix(t), (spf_part)enumerator(t, SPF_PART_UPPER),
+                              finite_scalar(t, 3)));
+    TRY(t, once_warm, spf_matrix_add_scalar(matrix(t), SPF_PART_DIAGONAL, 3));
+    TRY(t, CALL_LAUNCHES, spf_matrix_scale_rows(matrix(t), vector(t, S->x)));
+    TRY(t, CALL_LAUNCHES, spf_matrix_scale_columns(matrix(t), vector(t, S->x)));
+    TRY(t, CALL_LAUNCHES, spf_matrix_set_values(matrix(t), array(t, S->values, SIZED | TYPED)));
+    TRY(t, from_host, spf_matrix_set_values(matrix(t), S->host_values));
+    TRY(t, CALL_LAUNCHES, spf_matrix_assemble(matrix(t), array(t, S->values, SIZED | TYPED)));
+    TRY(t, from_host, spf_matrix_assemble(matrix(t), S->host_values));
+    TRY(t, CALL_LAUNCHES, spf_matrix_values_changed(matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_axpby(matrix(t), finite_scalar(t, 2), finite_scalar(t, 3), second_matrix(t)));
+    TRY(t, CALL_WAITS, spf_matrix_zero_rows(matrix(t), some_rows(t), finite_scalar(t, 2)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_zero_rows_columns(matrix(t), some_rows(t), finite_scalar(t, 2), vector(t, S->x),
+                                     vector(t, S->y)));
+}
+
+static void deriving_calls(trial *t)
+{
+    TRY(t, CALL_WAITS,
+        spf_matrix_extract(matrix(t), (spf_part)enumerator(t, SPF_PART_UPPER), out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_submatrix(matrix(t), within(t, 1), within(t, 2), within(t, 50), within(t, 60),
+                             out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_permute(matrix(t), vector(t, S->permutation), vector(t, S->permutation),
+                           out_matrix(t)));
+    TRY(t, CALL_WAITS, spf_matrix_transpose(matrix(t), out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_add(finite_scalar(t, 2), matrix(t), finite_scalar(t, 3), second_matrix(t),
+                       out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_compress(matrix(t), required(t, t) != NULL ? 0.5 : -1, out_matrix(t)));
+    TRY(t, CALL_WAITS,
+        spf_matrix_replace_column(matrix(t), within(t, 7), vector(t, S->x), out_matrix(t)));
+}
+
+void try_every_call(sweep how, test_cell cell)
+{
+    trial t = {.sweep = how, .cell = cell};
+    if (cell.format == SPF_FORMAT_CSR) {
+        context_calls(&t);
+        vector_calls(&t);
+        construction_calls(&t);
+        file_calls(&t);
+        solver_calls(&t);
+    }
+    layout_calls(&t);
+    conversion_calls(&t);
+    reading_calls(&t);
+    changing_calls(&t);
+    deriving_calls(&t);
+}

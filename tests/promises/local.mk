@@ -1,0 +1,25 @@
+if HAVE_CHECK
+check_PROGRAMS += tests/test_promises
+TESTS += tests/test_promises
+endif
+dist_check_SCRIPTS += tests/promises/complete.sh tests/promises/silent.sh
+TESTS += tests/promises/complete.sh tests/promises/silent.sh
+
+tests_test_promises_LDADD = $(WATCHED_TEST_LIBS)
+tests_test_promises_DEPENDENCIES = $(WATCHED_TEST_DEPENDENCIES)
+tests_test_promises_SOURCES = \
+	$(watch_sources) \
+	tests/promises/allocations.c \
+	tests/promises/arguments.c \
+	tests/promises/calls.c \
+	tests/promises/chains.c \
+	tests/promises/limits.c \
+	tests/promises/main.c \
+	tests/promises/model.c tests/promises/model.h \
+	tests/promises/reproducible.c \
+	tests/promises/scene.c tests/promises/scene.h \
+	tests/promises/spoil.c tests/promises/spoil.h \
+	tests/promises/streams.c \
+	tests/promises/suites.h \
+	tests/promises/threads.c \
+	tests/promises/trial.c tests/promises/trial.h
