@@ -201,7 +201,8 @@ static spf_status explain(const solve_run *run)
         [SPF_REASON_LIMIT] = "it reached the iteration limit",
         [SPF_REASON_BREAKDOWN] = "it broke down: A may be singular, or the tolerance too small",
         [SPF_REASON_NOT_FINITE] = "it met a value that is not finite",
-        [SPF_REASON_INDEFINITE] = "A or the preconditioner is not positive definite",
+        [SPF_REASON_INDEFINITE] =
+            "A or the preconditioner is not symmetric positive definite; try bicgstab or gmres",
         [SPF_REASON_STOPPED] = "the monitor stopped it"};
     const spf_solver_result *result = &run->result;
     if (result->reason == SPF_REASON_CONVERGED)
