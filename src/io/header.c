@@ -58,14 +58,19 @@ static bool holds_at(spfi_text text, int offset, const char *bytes)
            memcmp(text.begin + offset, bytes, length) == 0;
 }
 
+static bool is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
 /* Its third line starts with a type such as RSA, followed by four counts or three. */
 static bool is_harwell_boeing(spfi_text text)
 {
     const char *p = text.begin;
     for (int line = 1; line < 3 && p < text.end; line++)
         p = spfi_next_line(spfi_line_end(p));
-    return text.end - p > 4 && memchr("RCPIQrcpiq", p[0], 10) && memchr("SUHZRsuhzr", p[1], 10) &&
-           memchr("AEae", p[2], 4) && p[3] == ' ' && spfi_count_words(p) >= 4;
+    return text.end - p > 4 && is_one_of(p[0], "RCPIQrcpiq") && is_one_of(p[1], "SUHZRsuhzr") &&
+           is_one_of(p[2], "AEae") && p[3] == ' ' && spfi_count_words(p) >= 4;
 }
 
 static spf_status refuse_other_formats(spfi_text start)
@@ -114,7 +119,7 @@ static spf_status find_banner(spfi_reader *reader, const char **rest)
     spfi_quote first_word = {""};
     int64_t first_line = 0;
     for (bool skippable = true; skippable; pass_line(reader)) {
-        const char *word = NULL;
+        const char *word = "";
         SPFI_TRY(peek_line(reader, "%%MatrixMarket banner", &word));
         if (*word == '%' && (*rest = after_banner_mark(word)) != NULL)
             return SPF_OK;
@@ -218,7 +223,7 @@ static spf_status parse_sizes(const char *p, int dimensions, spfi_header *header
 spf_status spfi_read_header(spfi_reader *reader)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const char *p = NULL;
+    const char *p = "";
     int dimensions = 0;
     reader->line = 1;
     SPFI_TRY(spfi_source_next(&reader->source, &reader->unread));
