@@ -9,7 +9,7 @@
 static spf_status start(spfi_reader *reader, const char *path)
 {
     spfi_powers_init(&reader->powers);
-    SPFI_TRY(spfi_source_open(&reader->source, path, reader->ctx->threads));
+    SPFI_TRY(spfi_source_open(&reader->source, path));
     return spfi_read_header(reader);
 }
 

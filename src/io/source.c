@@ -8,13 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Blocks start small, so that a small file costs little. */
-enum {
-    FIRST_BLOCK_BYTES = 16 << 10,
-    BLOCK_BYTES_PER_THREAD = 2 << 20,
-    MOST_BLOCK_BYTES = 16 << 20,
-    ZLIB_BUFFER_BYTES = 32 << 10
-};
+/* Blocks start small, so that a small file costs little. They grow large because the threads meet
+ * after each, which is slow on a busy machine. */
+enum { FIRST_BLOCK_BYTES = 16 << 10, MOST_BLOCK_BYTES = 16 << 20, ZLIB_BUFFER_BYTES = 32 << 10 };
 
 spf_status spfi_host_resize(int64_t count, size_t size, void *pointer)
 {
@@ -35,7 +31,7 @@ static spf_status zlib_out_of_memory(void)
                      4 * ZLIB_BUFFER_BYTES);
 }
 
-spf_status spfi_source_open(spfi_source *source, const char *path, int threads)
+spf_status spfi_source_open(spfi_source *source, const char *path)
 {
     const int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                   : open(path, O_RDONLY | O_CLOEXEC);
@@ -48,8 +44,6 @@ spf_status spfi_source_open(spfi_source *source, const char *path, int threads)
     }
     gzbuffer(source->file, ZLIB_BUFFER_BYTES);
     source->block_bytes = FIRST_BLOCK_BYTES;
-    source->most_block_bytes =
-        spfi_min(threads * (int64_t)BLOCK_BYTES_PER_THREAD, MOST_BLOCK_BYTES);
     return SPF_OK;
 }
 
@@ -111,7 +105,7 @@ static spf_status read_more(spfi_source *source, spfi_text *block)
     char *end = *buffer + kept + spfi_max(count, 0);
     source->error_number = errno;
     source->ended = count < source->block_bytes;
-    source->block_bytes = spfi_min(4 * source->block_bytes, source->most_block_bytes);
+    source->block_bytes = spfi_min(4 * source->block_bytes, MOST_BLOCK_BYTES);
     if (source->ended && zlib_state(source) == Z_OK && end > *buffer && end[-1] != '\n')
         *end++ = '\n';
     memset(end, 0, SPFI_SCAN_PADDING);

@@ -12,13 +12,13 @@ typedef struct {
     char *buffers[2];
     int turn;
     spfi_text unfinished; /* the start of a line, after the last block */
-    int64_t block_bytes, most_block_bytes;
+    int64_t block_bytes;
     bool ended;
     int error_number;
 } spfi_source;
 
 /* Opens a zeroed source, which must be closed even after a failure. */
-spf_status spfi_source_open(spfi_source *source, const char *path, int threads);
+spf_status spfi_source_open(spfi_source *source, const char *path);
 void spfi_source_close(spfi_source *source);
 
 /* Gives the next block, which is empty at the end. It lasts until the call after the next, and

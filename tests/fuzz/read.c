@@ -43,7 +43,7 @@ static void store(const uint8_t *data, size_t size)
 static bool is_huge(void)
 {
     spfi_reader reader = {.type = SPF_F64};
-    const bool huge = spfi_source_open(&reader.source, path, 1) == SPF_OK &&
+    const bool huge = spfi_source_open(&reader.source, path) == SPF_OK &&
                       spfi_read_header(&reader) == SPF_OK &&
                       spfi_max(reader.header.rows, reader.header.cols) > MOST_DIMENSION;
     spfi_source_close(&reader.source);
