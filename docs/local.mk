@@ -1,5 +1,26 @@
-dist_doc_DATA += docs/cpu.md
-dist_doc_DATA += docs/command.md docs/files.md
-dist_doc_DATA += docs/mpi.md docs/solvers.md
-dist_doc_DATA += docs/migration.md docs/operations.md
-dist_doc_DATA += docs/limits.md docs/testing.md
+# The manual is installed in the source's layout, with the examples, so that its links still resolve.
+nobase_dist_doc_DATA = \
+	docs/api.md \
+	docs/architecture.md \
+	docs/benchmark.md \
+	docs/command.md \
+	docs/cpu.md \
+	docs/files.md \
+	docs/formats.md \
+	docs/install.md \
+	docs/limits.md \
+	docs/migration.md \
+	docs/mpi.md \
+	docs/operations.md \
+	docs/solvers.md \
+	docs/testing.md \
+	docs/images/coo.svg \
+	docs/images/csr.svg \
+	docs/images/ell.svg \
+	docs/images/hyb.svg \
+	docs/images/packed.svg \
+	examples/heat.c \
+	examples/mpi_solve.c \
+	examples/pagerank.c \
+	examples/stencil.c \
+	examples/stencil_cuda.cu

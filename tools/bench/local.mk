@@ -38,7 +38,6 @@ sparsefmt_SOURCES += \
 sparsefmt_LDADD += $(CUSPARSE_LIBS:-lcusparse=)
 endif
 
-dist_doc_DATA += docs/benchmark.md
 dist_noinst_SCRIPTS += scripts/report_benchmark.py
 dist_check_SCRIPTS += tests/bench/test_bench.sh
 EXTRA_DIST += tests/bench/test_bench.py
