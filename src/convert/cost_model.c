@@ -13,9 +13,10 @@ typedef struct {
     double launch;
     /* For each slot of ELL's width however few the rows are, since a row is one thread's work. */
     double ell_latency;
-    /* For converting one byte of CSR to one of the plain formats and to PACKED, and for starting.
-     */
-    double conversion, packing, conversion_start;
+    /* For converting one byte of CSR to one of the plain formats and to PACKED. */
+    double conversion, packing;
+    /* For starting each of those. */
+    double conversion_start, packing_start;
 } rates;
 
 /* Measured on an H100 80GB HBM3, which reads 3.2 million bytes in a microsecond. */
@@ -27,7 +28,8 @@ static const rates gpu_rates = {.csr = 1.08,
                                 .ell_latency = 6e5,
                                 .conversion = 5,
                                 .packing = 18,
-                                .conversion_start = 5e8};
+                                .conversion_start = 5e8,
+                                .packing_start = 2e9};
 /* COO is charged for row indices that the CPU does not read, which keeps HYB's width compact. */
 static const rates cpu_rates = {.csr = 1,
                                 .ell = 1.1,
@@ -37,7 +39,8 @@ static const rates cpu_rates = {.csr = 1,
                                 .ell_latency = 0,
                                 .conversion = 12,
                                 .packing = 15,
-                                .conversion_start = 1e5};
+                                .conversion_start = 1e5,
+                                .packing_start = 1e5};
 
 static const rates *rates_of(const spfi_survey *s)
 {
@@ -123,10 +126,10 @@ spfi_cost spfi_cost_of(const spfi_survey *s, spf_format format)
         cost = packed_cost(s);
     else
         cost.product = r->launch + vector_bytes(s) + r->csr * (double)(s->nnz * entry_size(s));
-    if (format != SPF_FORMAT_CSR)
-        cost.conversion =
-            r->conversion_start +
-            (format == SPF_FORMAT_PACKED ? r->packing : r->conversion) * (double)csr_bytes;
+    if (format == SPF_FORMAT_PACKED)
+        cost.conversion = r->packing_start + r->packing * (double)csr_bytes;
+    else if (format != SPF_FORMAT_CSR)
+        cost.conversion = r->conversion_start + r->conversion * (double)csr_bytes;
     return cost;
 }
 

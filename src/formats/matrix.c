@@ -13,11 +13,9 @@
 const spfi_format *spfi_format_of(spf_format format)
 {
     static const spfi_format *const formats[] = {
-        [SPF_FORMAT_CSR] = &spfi_csr_format,
-        [SPF_FORMAT_ELL] = &spfi_ell_format,
-        [SPF_FORMAT_COO] = &spfi_coo_format,
-        [SPF_FORMAT_HYB] = &spfi_hyb_format,
-[SPF_FORMAT_PACKED] = &spfi_packed_format,
+        [SPF_FORMAT_CSR] = &spfi_csr_format,       [SPF_FORMAT_ELL] = &spfi_ell_format,
+        [SPF_FORMAT_COO] = &spfi_coo_format,       [SPF_FORMAT_HYB] = &spfi_hyb_format,
+        [SPF_FORMAT_PACKED] = &spfi_packed_format,
     };
     return (unsigned)format < SPFI_COUNT(formats) ? formats[format] : NULL;
 }

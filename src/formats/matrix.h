@@ -89,7 +89,8 @@ spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out);
 /* The bytes of the matrix's three arrays as CSR. */
 static inline int64_t spfi_csr_bytes(const spf_matrix *a)
 {
-    return (a->rows + 1) * spfi_index_size(a->offsets) + a->nnz * (int64_t)(sizeof(int32_t) + spf_type_size(a->type));
+    return (a->rows + 1) * spfi_index_size(a->offsets) +
+           a->nnz * (int64_t)(sizeof(int32_t) + spf_type_size(a->type));
 }
 
 /* Refuses a dimension that is negative or past 2^31 - 1. */

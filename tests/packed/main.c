@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Entry k of a row is in column(row, k), or nowhere if that is outside the matrix. */
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered for reading */
     const char *encoding;
     bool as_if_large;
     int64_t rows, cols, longest;

@@ -19,8 +19,10 @@ spf_status spfi_ell_multiply(const spf_matrix *a, const spfi_ell *ell, const spf
 
 spf_status spfi_ell_visit(const spf_matrix *a, const spfi_ell *ell, const spfi_visit *visit)
 {
-    return run_ell_visit(a->ctx, ell_places(ell),
-                         &(ell_visit_args){*visit, *ell, a->offsets, a->rows});
+    const ell_visit_args args = {*visit, *ell, a->offsets, a->rows};
+    if (visit->action == SPFI_VISIT_GET && ell->width > 0)
+        return run_ell_visit_in_order(a->ctx, a->offsets, a->rows, a->nnz, &args);
+    return run_ell_visit(a->ctx, ell_places(ell), &args);
 }
 
 static spf_status from_csr(spf_matrix *a, const spfi_csr *source, int64_t width)

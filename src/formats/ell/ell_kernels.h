@@ -65,4 +65,16 @@ SPFI_INLINE void ell_visit(const ell_visit_args *k, int64_t i)
 }
 SPFI_MAP_KERNEL(ell_visit)
 
+typedef ell_visit_args ell_visit_in_order_args;
+
+/* For an action that writes in CSR order: scattered stores cost far more than scattered loads. */
+SPFI_INLINE void ell_visit_in_order(const ell_visit_args *k, int32_t row, int64_t position)
+{
+    const int64_t entry = position - spfi_index(k->offsets, row);
+    const int64_t slot = entry * k->ell.stride + row;
+    if (entry < k->ell.width)
+        spfi_visit_entry(&k->visit, row, k->ell.columns[slot], position, k->ell.values, slot);
+}
+SPFI_ENTRY_KERNEL(ell_visit_in_order)
+
 #endif

@@ -59,6 +59,8 @@ spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diago
 {
     if (diagonals->nnz == 0)
         return SPF_OK;
-    return run_diagonals_visit(a->ctx, a->rows,
-                               &(diagonals_visit_args){*visit, *diagonals, a->offsets});
+    const diagonals_visit_args args = {*visit, *diagonals, a->offsets};
+    if (visit->action == SPFI_VISIT_GET)
+        return run_diagonals_visit_in_order(a->ctx, a->offsets, a->rows, a->nnz, &args);
+    return run_diagonals_visit(a->ctx, a->rows, &args);
 }

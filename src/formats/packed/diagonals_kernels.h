@@ -40,7 +40,7 @@ SPFI_INLINE void find_diagonals(const find_diagonals_args *k, int64_t slice)
     const int64_t end = spfi_min(k->source.rows, begin + SPFI_SLICE_ROWS);
     const int64_t entries =
         spfi_index(k->source.offsets, end) - spfi_index(k->source.offsets, begin);
-    int32_t list[SPFI_SLICE_DIAGONALS];
+    int32_t list[SPFI_SLICE_DIAGONALS] = {0};
     int count = 0;
     for (int64_t row = begin; row < end && count >= 0; row++)
         count = merge_diagonals(&k->source, row, list, count);
@@ -109,6 +109,27 @@ SPFI_INLINE void diagonals_visit(const diagonals_visit_args *k, int64_t row)
     }
 }
 SPFI_MAP_KERNEL(diagonals_visit)
+
+typedef diagonals_visit_args diagonals_visit_in_order_args;
+
+/* For an action that writes in CSR order: scattered stores cost far more than scattered loads. */
+SPFI_INLINE void diagonals_visit_in_order(const diagonals_visit_args *k, int32_t row,
+                                          int64_t position)
+{
+    const spfi_slice slice = k->diagonals.slices[row / SPFI_SLICE_ROWS];
+    int64_t slot = slice.first * SPFI_SLICE_ROWS + row % SPFI_SLICE_ROWS;
+    int64_t earlier = position - spfi_index(k->offsets, row);
+    if (slice.count == 0)
+        return;
+    if (spfi_row_length(k->offsets, row) == slice.count)
+        slot += earlier * SPFI_SLICE_ROWS;
+    else
+        while (!slot_is_used(&k->diagonals, slot) || earlier-- > 0)
+            slot += SPFI_SLICE_ROWS;
+    spfi_visit_entry(&k->visit, row, row + k->diagonals.offsets[slot / SPFI_SLICE_ROWS], position,
+                     k->diagonals.values, slot);
+}
+SPFI_ENTRY_KERNEL(diagonals_visit_in_order)
 
 typedef struct {
     spfi_diagonals diagonals;

@@ -113,8 +113,10 @@ spf_status spfi_stream_multiply(const spf_matrix *a, const spfi_stream *stream,
             a->ctx, a->rows,
             &(add_pieces_args){a->type, stream->piece_sums, a->rows, locality->panels, *product});
     }
-    for (int32_t panel = 0; panel < locality->panels; panel++, pass.beta = 1)
+    for (int32_t panel = 0; panel < locality->panels; panel++) {
         SPFI_TRY(multiply_panels(a, panel, 1, &pass));
+        pass.beta = 1;
+    }
     return SPF_OK;
 }
 

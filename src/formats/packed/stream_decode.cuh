@@ -33,7 +33,7 @@ struct ColumnReader {
     int32_t base; /* columns are given relative to this */
     int32_t page; /* lane p holds the first column of page p */
     int kind, run, count;
-    int reciprocal; /* of the run, in fixed point: exact for a task's few thousand entries */
+    int reciprocal; /* of the run, in fixed point: exact below 2^14 entries */
 
     __device__ ColumnReader(const spfi_columns &columns, int32_t task)
     {

@@ -3,11 +3,12 @@
 #include "formats/schedule/schedule_kernels.h"
 
 enum {
-    USUAL_STEPS = 4,
+    USUAL_STEPS = 6,
     /* A matrix that one wave of warps can finish in this many steps is not given a second wave. */
     ONE_WAVE_STEPS = 7,
-    /* Where most rows are longer than a usual task, longer tasks split fewer of them. */
-    LONG_ROW_STEPS = 16,
+    /* Where most rows are longer than a usual task, longer tasks split fewer of them. PACKED
+     * counts on a task, with the row that it may finish, staying under 2^14 entries. */
+    LONG_ROW_STEPS = 28,
     /* A task is planned this much short of whole steps, which leaves room to align its start and to
      * move its ends to those of rows. */
     TASK_SLACK = SPFI_STEP_ALIGNMENT + 16,
