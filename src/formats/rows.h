@@ -50,6 +50,17 @@ SPFI_INLINE spfi_entry spfi_entry_in_row(const spfi_rows *rows, int64_t row, int
     return entry;
 }
 
+/* Likewise the entry of that row at `position` in CSR order. */
+SPFI_INLINE spfi_entry spfi_entry_at(const spfi_rows *rows, int64_t row, int64_t position,
+                                     int32_t *column)
+{
+    const spfi_entry in_order = {rows->tail_values, position};
+    if (rows->width > 0)
+        return spfi_entry_in_row(rows, row, position - spfi_index(rows->offsets, row), column);
+    *column = rows->tail_columns[position];
+    return in_order;
+}
+
 /* The first k in [begin, end) whose entry of the row is in `column` or after it, or `end`. */
 SPFI_INLINE int64_t spfi_rank_in_row(const spfi_rows *rows, int64_t row, int64_t begin, int64_t end,
                                      int64_t column)

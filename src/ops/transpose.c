@@ -78,7 +78,7 @@ static spf_status transpose(const spf_matrix *a, spfi_indices *sources, spf_matr
     spfi_indices unwanted;
     spfi_csr csr;
     spfi_csr t = {.rows = a->cols, .cols = a->rows, .nnz = a->nnz, .type = a->type};
-    SPFI_TRY(spfi_csr_of(a, &csr));
+    SPFI_TRY(spfi_gather_csr(a, &csr));
     SPFI_TRY(spfi_csr_start(ctx, &t, out));
     if (!spfi_is_gpu(ctx) && a->nnz <= INT32_MAX)
         return group_by_column(ctx, &csr, &t, sources);

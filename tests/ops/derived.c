@@ -24,11 +24,13 @@ static void expect_kept(const source *s, spf_matrix *result, int64_t rows, int64
     expect_result(s, result, model_select(rows, cols, s->triplets, s->m.nnz, s->keep));
 }
 
-/* These operations work on CSR whatever the format, so the others take only the small shapes. */
+/* COO and PACKED reach these operations as CSR, and ELL as a case of HYB, so they take only the
+ * small shapes. */
 static void for_each_shape(int cell_index, void (*derive)(const source *s))
 {
     const test_cell cell = test_grid_cell(cell_index);
-    const test_size largest = cell.format == SPF_FORMAT_CSR ? TEST_MEDIUM : TEST_SMALL;
+    const test_size largest =
+        cell.format == SPF_FORMAT_CSR || cell.format == SPF_FORMAT_HYB ? TEST_MEDIUM : TEST_SMALL;
     for (test_shapes shapes = model_shapes(cell, largest); test_next_shape(&shapes);) {
         const test_reference m = shapes.matrix;
         const source s = {cell, test_matrix(cell, m), m, test_to_triplets(m),

@@ -1,0 +1,1 @@
+#include "ops/calls_kernels.h"
