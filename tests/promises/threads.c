@@ -45,7 +45,7 @@ static void *solve_in_rounds(void *argument)
 {
     job *j = argument;
     for (int round = 0; round < ROUNDS && j->status == SPF_OK; round++) {
-        workspace w = {NULL};
+        workspace w = {.ctx = NULL};
         j->status = solve(j, &w);
         snprintf(j->error, sizeof j->error, "%s", spf_last_error());
         spf_solver_destroy(w.solver);
