@@ -134,7 +134,7 @@ END_TEST
 
 typedef struct {
     spf_context *ctx;
-    spf_array arrays[200];
+    spf_array arrays[2000];
     int count;
 } ballast;
 
@@ -160,6 +160,17 @@ static void use_up_memory(spf_context *ctx)
     }
 }
 
+static void expect_every_format_works(const spf_matrix *a, test_reference r)
+{
+    const int mark = test_mark();
+    for (spf_format format = SPF_FORMAT_CSR; format <= test_last_format(); format++) {
+        const spf_matrix *b = test_convert(a, format);
+        EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, b, 0, r);
+        EXPECT_OK(spf_matrix_prepare_transpose(b, NULL));
+    }
+    test_release_to(mark);
+}
+
 START_TEST(the_context_works_after_memory_really_runs_out)
 {
     const test_cell cell = {test_context(SPF_BACKEND_CUDA), SPF_BACKEND_CUDA, SPF_F64,
@@ -171,6 +182,8 @@ START_TEST(the_context_works_after_memory_really_runs_out)
     const spf_array y = test_zeros(cell.ctx, SPF_F64, r.rows);
     const int mark = test_mark();
     spf_matrix *b = NULL;
+    /* This also loads the kernels, which takes device memory. */
+    expect_every_format_works(a, r);
     use_up_memory(cell.ctx);
     for (spf_format format = SPF_FORMAT_CSR; format <= test_last_format(); format++)
         EXPECT_ERROR(spf_convert(a, format, NULL, &b), SPF_ERROR_OUT_OF_MEMORY, "bytes");
@@ -179,8 +192,7 @@ START_TEST(the_context_works_after_memory_really_runs_out)
     EXPECT_OK(spf_spmv(SPF_NO_TRANSPOSE, 1, a, x, 0, y));
     EXPECT_ARRAY(cell.ctx, y, test_multiply(r, ones), r.rows, 0);
     test_release_to(mark);
-    for (spf_format format = SPF_FORMAT_CSR; format <= test_last_format(); format++)
-        EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, test_convert(a, format), 0, r);
+    expect_every_format_works(a, r);
 }
 END_TEST
 
