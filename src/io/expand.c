@@ -1,4 +1,5 @@
 /* From the entries that a file lists to all of the matrix's triplets. */
+#include "backend/cpu/cpu.h"
 #include "io/reader.h"
 
 #include <stdlib.h>
@@ -85,32 +86,67 @@ static spf_status check_triangles(spfi_reader *reader, int64_t upper_count)
     return status;
 }
 
+/* Each part counts its entries off the diagonal, and then appends their images in order. */
+typedef struct {
+    const spfi_reader *reader;
+    struct {
+        int64_t lower, upper, first_image;
+    } parts[SPFI_MAX_THREADS];
+} mirroring;
+
+static void count_triangles(void *args, int part, int parts)
+{
+    mirroring *m = args;
+    const spfi_entries e = m->reader->entries;
+    const int64_t end = spfi_cpu_split(e.count, part + 1, parts);
+    int64_t lower = 0;
+    int64_t upper = 0;
+    for (int64_t i = spfi_cpu_split(e.count, part, parts); i < end; i++) {
+        lower += e.rows[i] > e.columns[i];
+        upper += e.rows[i] < e.columns[i];
+    }
+    m->parts[part].lower = lower;
+    m->parts[part].upper = upper;
+}
+
+static void append_images(void *args, int part, int parts)
+{
+    const mirroring *m = args;
+    const spfi_entries e = m->reader->entries;
+    const spf_type type = m->reader->type;
+    const bool skew = m->reader->header.symmetry == SPFI_SKEW_SYMMETRIC;
+    const int64_t end = spfi_cpu_split(e.count, part + 1, parts);
+    int64_t next = m->parts[part].first_image;
+    for (int64_t i = spfi_cpu_split(e.count, part, parts); i < end; i++) {
+        if (e.rows[i] != e.columns[i]) {
+            const double value = spfi_load(type, e.values, i);
+            e.rows[next] = e.columns[i];
+            e.columns[next] = e.rows[i];
+            spfi_store(type, e.values, next++, skew ? -value : value);
+        }
+    }
+}
+
 static spf_status mirror(spfi_reader *reader)
 {
     spfi_entries *e = &reader->entries;
-    const spf_type type = reader->type;
-    const bool skew = reader->header.symmetry == SPFI_SKEW_SYMMETRIC;
-    const int64_t listed = e->count;
+    const int parts = spfi_cpu_parts(reader->ctx, e->count);
+    mirroring m = {.reader = reader};
     int64_t lower = 0;
     int64_t upper = 0;
-    for (int64_t i = 0; i < listed; i++) {
-        lower += e->rows[i] > e->columns[i];
-        upper += e->rows[i] < e->columns[i];
+    spfi_cpu_parallel(parts, count_triangles, &m);
+    for (int part = 0; part < parts; part++) {
+        m.parts[part].first_image = e->count + lower + upper;
+        lower += m.parts[part].lower;
+        upper += m.parts[part].upper;
     }
     if (lower > 0 && upper > 0)
         SPFI_TRY(check_triangles(reader, upper));
     free(e->lines);
     e->lines = NULL;
 
-    SPFI_TRY(spfi_entries_resize(e, listed + lower + upper, type, true, false));
-    for (int64_t i = 0, next = listed; i < listed; i++) {
-        if (e->rows[i] != e->columns[i]) {
-            const double value = spfi_load(type, e->values, i);
-            e->rows[next] = e->columns[i];
-            e->columns[next] = e->rows[i];
-            spfi_store(type, e->values, next++, skew ? -value : value);
-        }
-    }
+    SPFI_TRY(spfi_entries_resize(e, e->count + lower + upper, reader->type, true, false));
+    spfi_cpu_parallel(parts, append_images, &m);
     e->count += lower + upper;
     return SPF_OK;
 }
