@@ -33,8 +33,8 @@ SPF_API spf_status spf_array_alloc(spf_context *ctx, spf_type type, int64_t size
  * types are equal and both arrays are in the context's memory; otherwise waits. */
 SPF_API spf_status spf_array_copy(spf_context *ctx, spf_array from, spf_array to);
 
-/* Frees an array that spf_array_alloc gave for this context, and empties the view. Waits. A NULL
- * or empty array is ignored. */
+/* Frees an array that spf_array_alloc gave for this context, and empties the view. The context
+ * must still exist. Waits. A NULL or empty array is ignored. */
 SPF_API void spf_array_free(spf_context *ctx, spf_array *array);
 
 SPF_END_DECLARATIONS

@@ -69,6 +69,8 @@ typedef enum {
     SPF_PART_STRICT_UPPER = 6
 } spf_part;
 
+/* None of these functions waits or fails. */
+
 /* The version of the library in use, as "major.minor.patch". */
 SPF_API const char *spf_version(void);
 

@@ -10,18 +10,23 @@ SPF_BEGIN_DECLARATIONS
 typedef struct spf_context spf_context;
 
 /* Creates a context. SPF_BACKEND_AUTO takes the current GPU if it works and the CPU otherwise;
- * SPF_BACKEND_CUDA fails with SPF_ERROR_NO_DEVICE instead. Waits. */
+ * SPF_BACKEND_CUDA fails with SPF_ERROR_NO_DEVICE instead. Waits. On the CPU, an unknown name in
+ * the environment's SPF_CPU_ISA is refused, and one that the processor lacks gives
+ * SPF_ERROR_UNSUPPORTED. */
 SPF_API spf_status spf_context_create(spf_backend backend, spf_context **out);
 
-/* Creates a context on the given CUDA device, or fails with SPF_ERROR_NO_DEVICE. Waits. */
+/* Creates a context on the given CUDA device, or fails with SPF_ERROR_NO_DEVICE. Waits. A
+ * thread that has never chosen a device should call cudaSetDevice(device) first: otherwise
+ * restoring its current device makes CUDA start on GPU 0 too. */
 SPF_API spf_status spf_context_create_on_device(int device, spf_context **out);
 
 /* Gives up the caller's hold on the context, which lasts until its matrices are destroyed too.
- * NULL is ignored. */
+ * Waits if that frees it. NULL is ignored. */
 SPF_API void spf_context_destroy(spf_context *ctx);
 
 /* Queues later work on this cudaStream_t; NULL is CUDA's default stream. Never waits, so the caller
- * orders the new stream after work left on the old one. A CPU context takes only NULL. */
+ * orders the new stream after work left on the old one. On a CPU context, any stream but NULL gives
+ * SPF_ERROR_UNSUPPORTED. */
 SPF_API spf_status spf_context_set_stream(spf_context *ctx, void *cuda_stream);
 
 /* Sets the most CPU threads a call may use, up to 1,024; 0 restores OpenMP's default. On the CPU,
@@ -39,7 +44,8 @@ SPF_API const char *spf_context_device_name(const spf_context *ctx);
 SPF_API void *spf_context_stream(const spf_context *ctx);
 SPF_API int spf_context_threads(const spf_context *ctx);
 
-/* The CUDA devices visible to this process: 0 without a driver or in a build without CUDA. */
+/* The CUDA devices visible to this process: 0 without a driver or in a build without CUDA. Never
+ * waits. */
 SPF_API int spf_device_count(void);
 
 SPF_END_DECLARATIONS

@@ -34,14 +34,15 @@ typedef struct {
 #define SPF_CONVERT_OPTIONS_INIT {sizeof(spf_convert_options), 0, 0.0, 0, (spf_type)0, 0}
 /* clang-format on */
 
-/* Makes a copy of `a` in the given format, on the same context, with the same entries bit for bit.
- * SPF_FORMAT_AUTO follows spf_matrix_profile's recommendation. `options` may be NULL. Waits. ELL
- * past the padding limit gives SPF_ERROR_SIZE_LIMIT before its storage is allocated. */
+/* Makes a copy of `a` in the given format, on the same context, with the same entries bit for bit
+ * unless the value type changes. SPF_FORMAT_AUTO follows spf_matrix_profile's recommendation.
+ * `options` may be NULL. Waits. ELL, or HYB with a given width, past the padding limit gives
+ * SPF_ERROR_SIZE_LIMIT before its storage is allocated. */
 SPF_API spf_status spf_convert(const spf_matrix *a, spf_format format,
                                const spf_convert_options *options, spf_matrix **out);
 
-/* Why SPF_FORMAT_AUTO gave this matrix its format, or "" if the caller chose. The string lasts as
- * long as the matrix. Never waits. */
+/* Why SPF_FORMAT_AUTO gave this matrix its format, or "" if the caller chose or `a` is NULL. The
+ * string lasts as long as the matrix. Never waits. */
 SPF_API const char *spf_matrix_format_reason(const spf_matrix *a);
 
 #define SPF_PROFILE_BINS 32

@@ -23,7 +23,8 @@ SPF_API spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a,
  * A graph captured earlier does not, so prepare first.
  *
  * Its format is the one that SPF_FORMAT_AUTO picks under `options`, which must not ask for another
- * value type. With NULL options an existing copy stays; otherwise it is replaced. Waits. */
+ * value type. With NULL options an existing copy stays; otherwise it is replaced. Waits, and fails
+ * as spf_convert does. */
 SPF_API spf_status spf_matrix_prepare_transpose(const spf_matrix *a,
                                                 const spf_convert_options *options);
 
