@@ -23,15 +23,16 @@ SPF_API spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *r
 
 /* v[i] = the absolute sum (SPF_NORM_ONE), the largest magnitude (SPF_NORM_INF) or the 2-norm
  * (SPF_NORM_FROBENIUS) of row or column i. Column norms prepare the transposed copy. Each launches,
- * unless it has to build that copy, or the matrix or copy is PACKED with several panels. */
+ * unless it has to build that copy, or is the first on a PACKED matrix or copy with several panels,
+ * which gains a work array. */
 SPF_API spf_status spf_matrix_row_norms(const spf_matrix *a, spf_norm norm, spf_array v);
 SPF_API spf_status spf_matrix_column_norms(const spf_matrix *a, spf_norm norm, spf_array v);
 
 /* d[i] = A[i, i] for i below min(rows, cols), and 0 where no entry is stored. Launches. */
 SPF_API spf_status spf_matrix_diagonal(const spf_matrix *a, spf_array d);
 
-/* d[i] = 1 / A[i, i] for i below min(rows, cols). Waits. A zero or missing entry gives
- * SPF_ERROR_ZERO_DIAGONAL, names the first such row and leaves d as it was. */
+/* d[i] = 1 / A[i, i] for i below min(rows, cols). Waits. An entry that is zero, missing or so
+ * small that this overflows gives SPF_ERROR_ZERO_DIAGONAL, names its row and leaves d as it was. */
 SPF_API spf_status spf_matrix_inverse_diagonal(const spf_matrix *a, spf_array d);
 
 /* v = row i, or column j, with zeros filled in. Each launches. */
@@ -76,13 +77,15 @@ SPF_API spf_status spf_matrix_values_changed(spf_matrix *a);
 SPF_API spf_status spf_matrix_axpby(spf_matrix *a, double alpha, double beta, const spf_matrix *b);
 
 /* Zeroes the listed rows, which may repeat, and sets their diagonal entries to `diagonal`. Waits.
- * Unless that is 0, a listed row whose diagonal entry is missing gives SPF_ERROR_ZERO_DIAGONAL. */
+ * Unless that is 0, a listed row whose diagonal entry is missing gives SPF_ERROR_ZERO_DIAGONAL.
+ * A row from min(rows, cols) on has no diagonal, and is only zeroed. */
 SPF_API spf_status spf_matrix_zero_rows(spf_matrix *a, spf_array rows, double diagonal);
 
 /* Imposes x[i] for each listed i on the square system Ax = b and keeps it symmetric: as
  * spf_matrix_zero_rows, but it zeroes those columns too, subtracts their share of Ax from b, and
  * sets b[i] = diagonal x[i]. Other elements of x are not read, and x and b do not overlap. If both
- * are empty, only the matrix changes. Waits. */
+ * are empty, only the matrix changes. An entry of A that is not finite can put NaN in its row of b.
+ * Waits. */
 SPF_API spf_status spf_matrix_zero_rows_columns(spf_matrix *a, spf_array rows, double diagonal,
                                                 spf_array x, spf_array b);
 

@@ -20,7 +20,8 @@ SPF_API spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a,
 
 /* Builds the copy of A' that transposed products and column norms use. It is kept with the matrix
  * and counted in spf_matrix_bytes, and every in-place operation refreshes it without allocating.
- * A graph captured earlier does not, so prepare first.
+ * Prepare before capturing: a graph with an in-place operation, a transposed product or a column
+ * norm knows only the copy that existed then, and must be captured again if there is a new one.
  *
  * Its format is the one that SPF_FORMAT_AUTO picks under `options`, which must not ask for another
  * value type. With NULL options an existing copy stays; otherwise it is replaced. Waits, and fails
@@ -28,8 +29,8 @@ SPF_API spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a,
 SPF_API spf_status spf_matrix_prepare_transpose(const spf_matrix *a,
                                                 const spf_convert_options *options);
 
-/* Frees the transposed copy, if there is one. A graph that uses it must not be launched again.
- * Waits. */
+/* Frees the transposed copy, if there is one. A graph that was captured with an in-place operation,
+ * a transposed product or a column norm while it existed must not be launched again. Waits. */
 SPF_API spf_status spf_matrix_drop_transpose(const spf_matrix *a);
 
 /* *result = u'Av, where u has an element for each row and v for each column. With u = v it is the

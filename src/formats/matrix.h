@@ -39,6 +39,10 @@ struct spf_matrix {
     spfi_indices sources;
     /* A vector with an element for each row, from the first call that needed one. */
     void *work;
+    /* Likewise the norms of the pieces of its rows, if it is cut into panels. */
+    double *piece_norms;
+    /* A graph that was captured without the transposed copy may change the values at any time. */
+    bool copy_may_lag;
     /* Set once a check has found every diagonal entry stored. */
     bool has_whole_diagonal;
     char reason[sizeof(((spf_profile *)0)->reason)];

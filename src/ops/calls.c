@@ -60,6 +60,15 @@ spf_status spfi_check_index_vector(const spf_context *ctx, const char *name, spf
     return spfi_check_resident(ctx, name, indices);
 }
 
+spf_status spfi_check_first_use(const spf_context *ctx, const char *work, const char *function)
+{
+    if (spfi_is_capturing(ctx))
+        return SPFI_FAIL(SPF_ERROR_UNSUPPORTED,
+                         "%s is not possible during a graph capture; call %s once before it", work,
+                         function);
+    return SPF_OK;
+}
+
 spf_status spfi_check_source(const spf_matrix *a, spf_matrix **out)
 {
     SPFI_REQUIRE(out);

@@ -24,6 +24,9 @@ spf_status spfi_check_index_range(spf_context *ctx, const char *name, spf_array 
 spf_status spfi_check_index_vector(const spf_context *ctx, const char *name, spf_array indices,
                                    int64_t size);
 
+/* Refuses `work`, which a call does only once and which waits, during a graph capture. */
+spf_status spfi_check_first_use(const spf_context *ctx, const char *work, const char *function);
+
 /* The first checks of a call that makes a matrix from `a`. Sets *out to NULL. */
 spf_status spfi_check_source(const spf_matrix *a, spf_matrix **out);
 

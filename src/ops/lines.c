@@ -92,7 +92,9 @@ static spf_status inverse_diagonal(const spf_matrix *a, spf_array d)
     SPFI_TRY(find_zero(a, false, &args.from, &row));
     if (row >= 0)
         return SPFI_FAIL(SPF_ERROR_ZERO_DIAGONAL,
-                         "the diagonal entry of row %" PRId64 " is zero or missing", row);
+                         "the diagonal entry of row %" PRId64
+                         " is zero or missing, or too small to invert",
+                         row);
     return run_invert_diagonal(a->ctx, d.size, &args);
 }
 

@@ -5,6 +5,8 @@
 #include "backend/kernel.h"
 #include "formats/visit.h"
 
+#include <math.h>
+
 typedef struct {
     spfi_rows rows;
     spfi_line line;
@@ -24,9 +26,11 @@ typedef struct {
     const uint32_t *marks; /* the rows that matter, or NULL for all */
 } diagonal_is_zero_args;
 
+/* Or so near it that the reciprocal overflows. */
 SPFI_INLINE bool diagonal_is_zero(const diagonal_is_zero_args *k, int64_t i)
 {
-    return spfi_load(k->diagonal.type, k->diagonal.data, i) == 0 &&
+    const spf_type type = k->diagonal.type;
+    return isinf(spfi_round(type, 1 / spfi_load(type, k->diagonal.data, i))) &&
            (k->marks == NULL || spfi_is_marked(k->marks, i));
 }
 SPFI_FIND_KERNEL(diagonal_is_zero)

@@ -26,7 +26,7 @@ static void describe_pieces(const spf_matrix *a, spfi_row_norms *job)
 }
 
 /* A row's norm is the norm of its pieces' norms, which lie like the slots of ELL. */
-static spf_status run_by_pieces(const spf_matrix *a, spfi_row_norms pieces)
+static spf_status run_by_pieces(spf_matrix *a, spfi_row_norms pieces)
 {
     spfi_row_norms rows = {.rows = {.width = pieces.count / a->rows, .stride = a->rows},
                            .count = a->rows,
@@ -35,8 +35,9 @@ static spf_status run_by_pieces(const spf_matrix *a, spfi_row_norms pieces)
                            .of_rows = pieces.of_rows,
                            .overall = pieces.overall};
     pieces.overall = NULL;
-    pieces.of_rows = (spf_array){NULL, pieces.count, SPF_F64};
-    SPFI_TRY(spfi_alloc(&a->ctx->temporaries, pieces.count, sizeof(double), &pieces.of_rows.data));
+    if (a->piece_norms == NULL)
+        SPFI_TRY(spfi_alloc(&a->memory, pieces.count, sizeof *a->piece_norms, &a->piece_norms));
+    pieces.of_rows = spf_array_f64(a->piece_norms, pieces.count);
     SPFI_TRY(run(a->ctx, &pieces));
     rows.rows.head_values = pieces.of_rows.data;
     return run(a->ctx, &rows);
@@ -57,8 +58,12 @@ static spf_status row_norms(const spf_matrix *a, bool by_columns, spfi_row_norms
         describe_pieces(a, &job);
     const bool needs_rows = job.norm != SPF_NORM_FROBENIUS || job.of_rows.data != NULL;
     const bool joins = needs_rows && job.count > a->rows;
-    SPFI_TRY(spfi_enter(a->ctx, joins ? SPFI_WAITS : SPFI_LAUNCHES, &call));
-    return spfi_leave(&call, joins ? run_by_pieces(a, job) : run(a->ctx, &job));
+    const bool allocates = joins && a->piece_norms == NULL;
+    if (allocates)
+        SPFI_TRY(spfi_check_first_use(a->ctx, "allocating for the norms of PACKED's panels",
+                                      "this norm"));
+    SPFI_TRY(spfi_enter(a->ctx, allocates ? SPFI_WAITS : SPFI_LAUNCHES, &call));
+    return spfi_leave(&call, joins ? run_by_pieces(spfi_cache_of(a), job) : run(a->ctx, &job));
 }
 
 spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *result)

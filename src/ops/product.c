@@ -47,7 +47,10 @@ spf_status spf_bilinear(spf_array u, const spf_matrix *a, spf_array v, double *r
     SPFI_REQUIRE(result);
     SPFI_TRY(spfi_check_vector(a->ctx, "u", u, a->type, a->rows));
     SPFI_TRY(spfi_check_vector(a->ctx, "v", v, a->type, a->cols));
-    SPFI_TRY(spfi_enter_for_scalar(a->ctx, a->work == NULL && a->rows > 0, result, &call));
+    const bool allocates = a->work == NULL && a->rows > 0;
+    if (allocates)
+        SPFI_TRY(spfi_check_first_use(a->ctx, "allocating the work vector", "spf_bilinear"));
+    SPFI_TRY(spfi_enter_for_scalar(a->ctx, allocates, result, &call));
     return spfi_leave_with_scalar(&call, bilinear(u, spfi_cache_of(a), v, &call));
 }
 

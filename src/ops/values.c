@@ -38,6 +38,7 @@ spf_status spf_matrix_add_scalar(spf_matrix *a, spf_part part, double value)
     SPFI_TRY(spfi_check_scalar(a, "the value", &value));
     if (part == SPF_PART_DIAGONAL && !a->has_whole_diagonal) {
         spfi_call call;
+        SPFI_TRY(spfi_check_first_use(a->ctx, "checking the diagonal", "spf_matrix_add_scalar"));
         SPFI_TRY(spfi_enter(a->ctx, SPFI_WAITS, &call));
         SPFI_TRY(spfi_leave(&call, spfi_require_diagonal(a, NULL)));
     }
@@ -85,25 +86,9 @@ spf_status spf_matrix_assemble(spf_matrix *a, spf_array values)
     return put_values(a, values, a->assembly);
 }
 
-static spf_status refresh_transposed(spf_matrix *a)
-{
-    spfi_visit visit = {.action = SPFI_VISIT_COPY};
-    SPFI_TRY(spfi_rows_of(a, &visit.other));
-    /* Values that are stored in CSR order can be fetched without a search. */
-    if (visit.other.width == 0) {
-        visit.action = SPFI_VISIT_PUT;
-        visit.vector = (void *)(uintptr_t)visit.other.tail_values; /* NOLINT(*-int-to-ptr) */
-    }
-    return spfi_update_transposed(a, visit);
-}
-
 spf_status spf_matrix_values_changed(spf_matrix *a)
 {
-    spfi_call call;
     SPFI_REQUIRE(a);
     /* A private layout has no views through which its values could have changed. */
-    if (a->transposed == NULL || !spfi_has_rows(a))
-        return SPF_OK;
-    SPFI_TRY(spfi_enter(a->ctx, SPFI_LAUNCHES, &call));
-    return spfi_leave(&call, refresh_transposed(a));
+    return spfi_has_rows(a) ? spfi_refresh_transposed(a) : SPF_OK;
 }

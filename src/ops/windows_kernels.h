@@ -44,11 +44,11 @@ SPFI_INLINE void measure_window(const measure_window_args *k, int64_t row)
 {
     const int64_t source_row = k->first_row + row;
     const int64_t length = spfi_row_length(k->source.offsets, source_row);
-    const int64_t low = window_low(k, row);
-    const int64_t high = window_high(k, row);
-    const int64_t from = spfi_rank_in_row(&k->source, source_row, 0, low == 0 ? 0 : length, low);
-    const int64_t to =
-        spfi_rank_in_row(&k->source, source_row, from, spfi_min(length, from + high - low), high);
+    const int64_t left = window_low(k, row);
+    const int64_t right = window_high(k, row);
+    const int64_t from = spfi_rank_in_row(&k->source, source_row, 0, left == 0 ? 0 : length, left);
+    const int64_t to = spfi_rank_in_row(&k->source, source_row, from,
+                                        spfi_min(length, from + right - left), right);
     const int64_t outside = length - (to - from) + window_inserts(k, row);
     k->before[row] = (int32_t)from;
     spfi_set_index(k->counts, row, k->keeps_outside ? outside : to - from);

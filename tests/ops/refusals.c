@@ -62,6 +62,10 @@ START_TEST(a_missing_entry_is_named)
     const spf_matrix *outside = test_matrix(cell, REFERENCE(3, 3, {0, 0, 1}, {2, 1, 1}, {2, 2, 1}));
     spf_matrix *a = model_prepared(cell, gapped());
     EXPECT_ERROR(spf_matrix_inverse_diagonal(a, v), missing, "row 1");
+    const double tiny = cell.type == SPF_F64 ? 1e-310 : 1e-42;
+    EXPECT_ERROR(spf_matrix_inverse_diagonal(
+                     test_matrix(cell, REFERENCE(3, 3, {0, 0, 1}, {1, 1, 1}, {2, 2, tiny})), v),
+                 missing, "row 2");
     EXPECT_ERROR(spf_matrix_add_scalar(a, SPF_PART_DIAGONAL, 1), missing, "row 2");
     EXPECT_ERROR(spf_matrix_zero_rows(a, INDICES(cell, 0, 2), 1), missing, "row 2");
     EXPECT_ERROR(spf_matrix_zero_rows_columns(a, INDICES(cell, 2), 1, VECTOR(cell, 1, 1, 1), v),

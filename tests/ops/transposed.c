@@ -1,4 +1,5 @@
 /* The transposed product and its kept copy, the bilinear form and the residual. */
+#include "../support/streams.h"
 #include "suites.h"
 
 #include <math.h>
@@ -113,6 +114,26 @@ START_TEST(a_residual_norm_neither_overflows_nor_vanishes)
 }
 END_TEST
 
+#if SPFI_HAVE_CUDA
+START_TEST(a_copy_built_after_a_capture_follows_the_graph)
+{
+    const test_cell cell = {test_context(SPF_BACKEND_CUDA), SPF_BACKEND_CUDA, SPF_F64,
+                            (spf_format)(SPF_FORMAT_CSR + _i), false};
+    cudaStream_t stream = test_use_new_stream(cell.ctx);
+    spf_matrix *a = test_matrix(cell, REFERENCE(2, 2, {0, 0, 1}, {0, 1, 1}, {1, 0, 2}));
+    test_begin_capture(cell.ctx);
+    EXPECT_OK(spf_matrix_scale(a, SPF_PART_ALL, 2));
+    cudaGraphExec_t doubling = test_instantiate(test_end_capture(cell.ctx));
+    for (int wanted = 6; wanted <= 24; wanted *= 2) {
+        double norm = 0;
+        EXPECT_CUDA(cudaGraphLaunch(doubling, stream));
+        EXPECT_OK(spf_matrix_norm(a, SPF_NORM_ONE, &norm));
+        EXPECT_CLOSE(norm, wanted, 0);
+    }
+}
+END_TEST
+#endif
+
 Suite *transposed_suite(void)
 {
     Suite *suite = suite_create("products");
@@ -121,5 +142,10 @@ Suite *transposed_suite(void)
     test_add_grid(suite, the_copy_is_counted_kept_and_dropped);
     test_add_grid(suite, bilinear_and_residual_match_the_reference);
     test_add_csr_grid(suite, a_residual_norm_neither_overflows_nor_vanishes);
+#if SPFI_HAVE_CUDA
+    if (test_has_gpu())
+        test_add_loop(suite, a_copy_built_after_a_capture_follows_the_graph,
+                      (int)test_last_format());
+#endif
     return suite;
 }
