@@ -64,6 +64,8 @@ spf_status spfi_check_shape(const char *name, spf_array array, spf_type type, in
 
 spf_status spfi_check_indices(const char *name, spf_array array, int64_t size)
 {
+    if (size == 0 && array.size == 0 && array.type == 0)
+        return SPF_OK;
     if (spfi_is_value_type(array.type))
         return SPFI_INVALID("%s has type %s where i32 or i64 is needed", name,
                             spf_type_name(array.type));
@@ -128,10 +130,18 @@ spf_status spfi_check_fits(spf_context *ctx, spf_array array, spf_type type)
     int64_t first = -1;
     if (spf_type_size(type) < spf_type_size(array.type))
         SPFI_TRY(run_overflows(ctx, array.size, &(overflows_args){array}, &first));
-    if (first >= 0)
-        return SPFI_INVALID("element %" PRId64 " overflows the type %s", first,
-                            spf_type_name(type));
-    return SPF_OK;
+    if (first < 0)
+        return SPF_OK;
+    union {
+        double value;
+        int64_t index;
+    } element;
+    SPFI_TRY(spfi_read_back(ctx, &element, spf_array_slice(array, first, 1).data, sizeof element));
+    if (array.type == SPF_F64)
+        return SPFI_INVALID("element %" PRId64 " overflows the type f32: it is %g", first,
+                            element.value);
+    return SPFI_INVALID("element %" PRId64 " overflows the type i32: it is %" PRId64, first,
+                        element.index);
 }
 
 static spf_status alloc_zeroed(spf_context *ctx, spf_array *array)

@@ -65,7 +65,8 @@ static spf_status check_offsets(const input *in)
     int64_t value = 0;
     SPFI_TRY(spfi_read_index(in->ctx, offsets, 0, &value));
     if (value != base_of(in))
-        return SPFI_INVALID("the offsets start at %" PRId64 " instead of %d", value, base_of(in));
+        return SPFI_INVALID("the offsets start at %" PRId64 " instead of %d%s", value, base_of(in),
+                            value == 1 ? " (one-based arrays need SPF_ONE_BASED)" : "");
     SPFI_TRY(run_offsets_fall(in->ctx, in->rows, &(offsets_fall_args){offsets}, &value));
     if (value >= 0)
         return SPFI_INVALID("the offsets decrease: row %" PRId64 " ends before it starts", value);

@@ -286,6 +286,34 @@ START_TEST(one_value_too_many_means_no_dictionary)
 }
 END_TEST
 
+static int64_t short_diagonal_and_strays(int64_t row, int64_t k)
+{
+    if (row < 20000)
+        return k == 0 ? row : -1;
+    return row > 199990 ? scatter(row, k, 1000) : -1;
+}
+
+static void check_bytes(test_cell cell, const sample *s, test_reference reference, spf_matrix *a)
+{
+    const int64_t csr_bytes = reference.nnz * (int64_t)(4 + spf_type_size(cell.type)) +
+                              (reference.rows + 1) * (cell.wide ? 8 : 4);
+    /* Rounding each array up adds a few kilobytes at any size, and a small GPU task has a header.
+     */
+    const int64_t fixed = 8192 + (s->as_if_large ? reference.nnz / 2 : 0);
+    EXPECT_MSG(spf_matrix_bytes(a) <= csr_bytes * 5 / 4 + fixed, "%ld bytes against CSR's %ld",
+               (long)spf_matrix_bytes(a), (long)csr_bytes);
+}
+
+START_TEST(packed_holds_at_most_a_quarter_more_than_csr)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const sample sparse = {"", false, 200000, 200000, 2, short_diagonal_and_strays, 0};
+    const test_reference reference = reference_of(&sparse);
+    check_bytes(cell, &sparse, reference, pack(cell, false, reference));
+    for_each_sample(cell, check_bytes);
+}
+END_TEST
+
 START_TEST(awkward_shapes_survive_every_plan)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -306,6 +334,7 @@ static Suite *packed_suite(void)
     test_add_csr_grid(suite, new_values_fit_in_place_and_end_the_short_forms);
     test_add_csr_grid(suite, the_dictionary_is_keyed_on_bits);
     test_add_csr_grid(suite, one_value_too_many_means_no_dictionary);
+    test_add_csr_grid(suite, packed_holds_at_most_a_quarter_more_than_csr);
     test_add_csr_grid(suite, awkward_shapes_survive_every_plan);
     return suite;
 }

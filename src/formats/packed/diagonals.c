@@ -2,16 +2,25 @@
 
 #include "backend/primitives.h"
 #include "formats/packed/diagonals_kernels.h"
+#include "formats/packed/packed.h"
 
 /* A warp takes a slice, so a GPU needs this many for each multiprocessor to be kept busy. */
 enum { FEWEST_SLICES = 4 };
 
-/* Whether `count` diagonals that hold `entries` beat the stream, at its two bytes a column. */
+/* Whether `count` diagonals that hold `entries` beat the stream, at its two bytes a column, and
+ * keep the matrix within its budget. Entries left to the stream need row offsets of their own. */
 static bool pays(const spf_matrix *a, int64_t count, int64_t entries)
 {
     const int64_t value_size = (int64_t)spf_type_size(a->type);
-    return 3 * entries >= 2 * a->nnz &&
-           count * SPFI_SLICE_ROWS * value_size <= entries * (value_size + 2);
+    const int64_t values_bytes = count * SPFI_SLICE_ROWS * value_size;
+    const int64_t headers_bytes =
+        count * (value_size + (1 + SPFI_SLICE_WORDS) * (int64_t)sizeof(int32_t)) +
+        spfi_ceil_div(a->rows, SPFI_SLICE_ROWS) * (int64_t)sizeof(spfi_slice);
+    const int64_t rest = a->nnz - entries;
+    const int64_t stream_bytes =
+        rest > 0 ? rest * (value_size + 5) + a->rows * (spfi_index_size(a->offsets) + 1) : 0;
+    return 3 * entries >= 2 * a->nnz && values_bytes <= entries * (value_size + 2) &&
+           values_bytes + headers_bytes + stream_bytes <= spfi_packed_spare_bytes(a);
 }
 
 static spf_status allocate(spf_matrix *a, int64_t slices, int64_t count, spfi_diagonals *out)

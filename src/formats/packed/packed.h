@@ -27,6 +27,12 @@ static inline spfi_packed *spfi_packed_of(const spf_matrix *a)
     return (spfi_packed *)a->storage;
 }
 
+/* What a matrix under construction may still allocate, within 1.25 times its bytes as CSR. */
+static inline int64_t spfi_packed_spare_bytes(const spf_matrix *a)
+{
+    return spfi_csr_bytes(a) + spfi_csr_bytes(a) / 4 - a->memory.bytes;
+}
+
 /* spf_matrix_encoding for a PACKED matrix, inside a call that waits. */
 spf_status spfi_packed_encoding(const spf_matrix *a, int index, const char **name,
                                 int64_t *entries);

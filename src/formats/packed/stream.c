@@ -85,9 +85,7 @@ spf_status spfi_stream_build(spf_matrix *a, const spfi_csr *source, const spfi_d
     if (out->locality.window > 0 && out->locality.panels > 1)
         SPFI_TRY(
             spfi_alloc(&a->memory, pieces_of(a, out), spf_type_size(a->type), &out->piece_sums));
-    const int64_t csr_bytes = spfi_csr_bytes(a);
-    return spfi_dictionary_build(&a->memory, a->type, out,
-                                 csr_bytes + csr_bytes / 4 - a->memory.bytes);
+    return spfi_dictionary_build(&a->memory, a->type, out, spfi_packed_spare_bytes(a));
 }
 
 static spf_status multiply_panels(const spf_matrix *a, int32_t first, int32_t count,
