@@ -364,15 +364,17 @@ Suite *construct_suite(void)
     Suite *suite = suite_create("construct");
     test_add_csr_grid(suite, every_form_of_input_gives_the_same_matrix);
     test_add_csr_grid(suite, duplicates_are_summed_in_input_order);
+    test_add_csr_grid(suite, bad_csr_arrays_are_refused_with_the_cause);
+    test_add_grid(suite, entries_come_back_in_any_memory_and_index_type);
+    if (test_is_quick())
+        return suite;
     test_add_csr_grid(suite, a_sum_starts_from_its_first_term_and_stays_stored);
     test_add_grid(suite, triplets_may_come_by_column);
     test_add_grid(suite, no_entries_need_no_arrays);
     test_add_grid(suite, the_last_possible_column_is_kept);
     test_add_csr_grid(suite, borrowed_arrays_are_used_in_place);
-    test_add_csr_grid(suite, bad_csr_arrays_are_refused_with_the_cause);
     test_add_csr_grid(suite, bad_triplets_are_refused_with_the_cause);
     test_add_csr_grid(suite, bad_shapes_and_types_are_refused);
-    test_add_grid(suite, entries_come_back_in_any_memory_and_index_type);
     if (test_has_gpu())
         test_add(suite, the_cpu_takes_device_arrays);
     return suite;

@@ -39,9 +39,6 @@ START_TEST(every_pair_of_formats_keeps_every_bit)
         EXPECT_OK(spf_matrix_from_csr(cell.ctx, r.rows, r.cols, offsets, columns, values, 0, &a));
         const spf_matrix *source = test_convert(test_keep(a), cell.format);
         for (spf_format format = SPF_FORMAT_CSR; format <= test_last_format(); format++) {
-            /* From CSR to each, and from each to itself, already reaches every kernel. */
-            if (test_is_quick() && format != cell.format)
-                continue;
             test_label(TEST_LABEL_STEP, "to %s", spf_format_name(format));
             const spf_matrix *b = test_convert(source, format);
             const spf_array got[] = {test_host_array(SPF_I64, NULL, r.rows + 1),
@@ -216,14 +213,15 @@ END_TEST
 Suite *convert_suite(void)
 {
     Suite *suite = suite_create("convert");
-    test_add_grid(suite, every_pair_of_formats_keeps_every_bit);
     test_add_csr_grid(suite, hyb_takes_any_width);
     test_add_grid(suite, the_value_type_can_change);
+    if (test_is_quick())
+        return suite;
+    test_add_grid(suite, every_pair_of_formats_keeps_every_bit);
     test_add_grid(suite, narrowing_refuses_overflow);
     test_add_csr_grid(suite, too_much_padding_is_refused_with_its_cost);
     test_add_csr_grid(suite, the_padding_limit_is_exact);
-    if (!test_is_quick())
-        test_add_backends(suite, the_last_of_many_rows_sets_the_ell_width);
+    test_add_backends(suite, the_last_of_many_rows_sets_the_ell_width);
     test_add_csr_grid(suite, bad_options_are_refused);
     test_add_csr_grid(suite, options_from_a_later_version_work_until_a_new_field_is_set);
     return suite;

@@ -33,7 +33,7 @@ START_TEST(real_products_are_within_rounding)
         const test_reference r =
             test_with_values(shapes.matrix, test_reals(cell.type, shapes.matrix.nnz, 7));
         const spf_matrix *a = test_matrix(cell, r);
-        for (int i = 0; i < (test_is_quick() ? 1 : TEST_COUNT(scalars)); i++)
+        for (int i = 0; i < TEST_COUNT(scalars); i++)
             EXPECT_PRODUCT(SPF_NO_TRANSPOSE, scalars[i][0], a, scalars[i][1], r);
     }
 }
@@ -178,17 +178,17 @@ Suite *product_suite(void)
 {
     Suite *suite = suite_create("product");
     test_add_grid(suite, integer_products_are_exact);
+    test_add_grid(suite, a_zero_scalar_never_reads_its_operands);
+    test_add_grid(suite, two_matrices_in_turn_do_not_disturb_each_other);
+    if (test_is_quick())
+        return suite;
     test_add_grid(suite, real_products_are_within_rounding);
     test_add_grid(suite, vectors_need_only_their_elements_alignment);
-    if (!test_is_quick()) {
-        test_add_grid(suite, an_infinity_reaches_only_the_rows_that_store_its_column);
-        test_add_loop(suite, the_thread_count_may_change_after_a_matrix_is_made,
-                      (int)test_last_format());
-    }
+    test_add_grid(suite, an_infinity_reaches_only_the_rows_that_store_its_column);
+    test_add_loop(suite, the_thread_count_may_change_after_a_matrix_is_made,
+                  (int)test_last_format());
     test_add_grid(suite, padding_is_masked_but_a_stored_zero_is_multiplied);
-    test_add_grid(suite, a_zero_scalar_never_reads_its_operands);
     test_add_grid(suite, beta_applies_once);
-    test_add_grid(suite, two_matrices_in_turn_do_not_disturb_each_other);
     test_add_grid(suite, overlapping_vectors_are_refused);
     return suite;
 }

@@ -106,9 +106,11 @@ END_TEST
 Suite *profile_suite(void)
 {
     Suite *suite = suite_create("profile");
+    test_add_csr_grid(suite, auto_follows_the_recommendation);
+    if (test_is_quick())
+        return suite;
     test_add_grid(suite, the_profile_describes_the_rows);
     test_add_csr_grid(suite, predicted_bytes_are_what_a_conversion_takes);
-    test_add_csr_grid(suite, auto_follows_the_recommendation);
     test_add_csr_grid(suite, auto_keeps_to_the_options);
     return suite;
 }

@@ -57,7 +57,7 @@ static int64_t next_index(reader *r)
 /* Each array has its own allocation of the exact size, so that the sanitizer sees any overrun. */
 static spf_array next_array(reader *r, spf_type type, int64_t size)
 {
-    const spf_array array = {malloc(size > 0 ? (size_t)size * spf_type_size(type) : 1), size, type};
+    const spf_array array = {calloc(size > 0 ? (size_t)size : 1, spf_type_size(type)), size, type};
     for (int64_t i = 0; i < size; i++)
         if (type == SPF_I32)
             ((int32_t *)array.data)[i] = (int32_t)next_index(r);

@@ -9,12 +9,13 @@ if HAVE_CHECK
 check_PROGRAMS += tests/large_gpu
 endif
 
-check-gpu:
-	SPF_REQUIRE_GPU=1 $(MAKE) $(AM_MAKEFLAGS) check
+check-gpu: all $(check_PROGRAMS)
+	SPF_REQUIRE_GPU=1 $(MAKE) $(AM_MAKEFLAGS) -j1 check
 	SPF_REQUIRE_GPU=1 tests/large_gpu
 
 check-sanitizer: $(check_PROGRAMS)
-	$(top_srcdir)/tests/gpu/sanitize.sh $(filter tests/test_%,$(check_PROGRAMS))
+	$(top_srcdir)/tests/gpu/sanitize.sh \
+	    $(filter-out tests/test_mpi,$(filter tests/test_%,$(check_PROGRAMS)))
 else
 check-gpu check-sanitizer:
 	@echo "This build is without CUDA."; exit 1

@@ -54,7 +54,7 @@ static void expect_device_error(trial *t, spf_status status)
 {
     watch_feign_fault(false);
     t->done = true;
-    if (t->kind == CALL_WAITS || t->kind == CALL_WAITS_IN_PLACE) {
+    if (call_waits(t->kind)) {
         EXPECT_ERROR(status, SPF_ERROR_DEVICE, "illegal");
         EXPECT(scene_made_nothing(t->scene));
     }

@@ -31,9 +31,14 @@ static void expect_refusal(trial *t, spf_status status)
     trial_expect_no_trace(t);
 }
 
+/* Checks come before the choice of kernel, so one format is enough on the GPU. */
 START_TEST(each_bad_argument_is_refused_without_a_trace)
 {
-    const test_cell cell = test_grid_cell(_i);
+    const bool on_gpu = _i == (int)test_last_format();
+    const spf_backend backend = on_gpu ? SPF_BACKEND_CUDA : SPF_BACKEND_CPU;
+    const test_cell cell = {test_context(backend), backend, _i % 2 == 0 ? SPF_F64 : SPF_F32,
+                            on_gpu ? SPF_FORMAT_CSR : (spf_format)(SPF_FORMAT_CSR + _i), false};
+    test_label(TEST_LABEL_CELL, "%s %s", spf_backend_name(backend), spf_format_name(cell.format));
     try_every_call((sweep){spoil_next_argument, expect_refusal}, cell);
 }
 END_TEST
@@ -68,7 +73,8 @@ Suite *arguments_suite(void)
 {
     Suite *suite = suite_create("arguments");
     if (!test_is_quick())
-        test_add_half_grid(suite, each_bad_argument_is_refused_without_a_trace);
+        test_add_loop(suite, each_bad_argument_is_refused_without_a_trace,
+                      (int)test_last_format() + test_has_gpu());
     test_add(suite, functions_without_a_status_take_null);
     return suite;
 }

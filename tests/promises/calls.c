@@ -198,10 +198,11 @@ static void conversion_calls(trial *t)
 static void reading_calls(trial *t)
 {
     const call_kind once_warm = scene_is_warm(t->cell) ? CALL_LAUNCHES : CALL_WAITS;
+    const call_kind transposes = scene_is_warm(t->cell) ? CALL_LAUNCHES : CALL_PREPARES;
     TRY(t, CALL_LAUNCHES,
         spf_spmv((spf_transpose)enumerator(t, SPF_NO_TRANSPOSE), 2, matrix(t), vector(t, S->x), 3,
                  vector(t, S->y)));
-    TRY(t, once_warm, spf_spmv(SPF_TRANSPOSE, 2, matrix(t), vector(t, S->x), 3, vector(t, S->y)));
+    TRY(t, transposes, spf_spmv(SPF_TRANSPOSE, 2, matrix(t), vector(t, S->x), 3, vector(t, S->y)));
     TRY(t, once_warm,
         spf_bilinear(vector(t, S->x), matrix(t), vector(t, S->z), required(t, S->result)));
     TRY(t, CALL_LAUNCHES,
@@ -210,11 +211,11 @@ static void reading_calls(trial *t)
     TRY(t, CALL_LAUNCHES,
         spf_matrix_norm(matrix(t), (spf_norm)enumerator(t, SPF_NORM_FROBENIUS),
                         required(t, S->result)));
-    TRY(t, once_warm, spf_matrix_norm(matrix(t), SPF_NORM_ONE, S->result));
+    TRY(t, transposes, spf_matrix_norm(matrix(t), SPF_NORM_ONE, S->result));
     TRY(t, CALL_WAITS, spf_matrix_norm(matrix(t), SPF_NORM_INF, &S->host_result));
     TRY(t, CALL_LAUNCHES,
         spf_matrix_row_norms(matrix(t), (spf_norm)enumerator(t, SPF_NORM_ONE), vector(t, S->y)));
-    TRY(t, once_warm,
+    TRY(t, transposes,
         spf_matrix_column_norms(matrix(t), (spf_norm)enumerator(t, SPF_NORM_FROBENIUS),
                                 vector(t, S->y)));
     TRY(t, CALL_LAUNCHES, spf_matrix_diagonal(matrix(t), vector(t, S->y)));
@@ -226,7 +227,7 @@ static void reading_calls(trial *t)
 
 static void changing_calls(trial *t)
 {
-    const call_kind once_warm = scene_is_warm(t->cell) ? CALL_LAUNCHES : CALL_WAITS;
+    const call_kind once_warm = scene_is_warm(t->cell) ? CALL_LAUNCHES : CALL_PREPARES;
     const call_kind from_host = t->cell.backend == SPF_BACKEND_CPU ? CALL_LAUNCHES : CALL_WAITS;
     TRY(t, CALL_LAUNCHES,
         spf_matrix_scale(matrix(t), (spf_part)enumerator(t, SPF_PART_LOWER), finite_scalar(t, 3)));

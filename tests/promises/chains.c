@@ -383,7 +383,7 @@ START_TEST(random_chains_follow_the_model)
 {
     const test_cell cell = test_grid_cell(_i);
     const int64_t first = test_setting("SPF_TEST_SEED", 1000 * (int64_t)_i);
-    const int64_t count = test_setting("SPF_TEST_CHAINS", test_is_quick() ? 2 : 8);
+    const int64_t count = test_setting("SPF_TEST_CHAINS", test_is_quick() ? 1 : 8);
     for (int64_t seed = first; seed < first + count; seed++) {
         const int mark = test_mark();
         test_label(TEST_LABEL_SHAPE, "SPF_TEST_SEED=%" PRId64, seed);

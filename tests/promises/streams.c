@@ -25,7 +25,7 @@ static void finish_capture(trial *t, spf_status status)
     size_t nodes = 0;
     EXPECT_CUDA(cudaGraphGetNodes(graph, NULL, &nodes));
     EXPECT_MSG(t->kind == CALL_LAUNCHES || nodes == 0, "the call queued work");
-    if (t->kind == CALL_WAITS || t->kind == CALL_WAITS_IN_PLACE) {
+    if (call_waits(t->kind)) {
         EXPECT_ERROR(status, SPF_ERROR_UNSUPPORTED, "captur");
         t->fingerprint = (uint64_t)t->count;
         trial_expect_no_trace(t);
@@ -172,6 +172,8 @@ Suite *streams_suite(void)
         test_add_half_grid(suite, every_call_keeps_to_its_stream);
 #if SPFI_HAVE_CUDA
     test_add_gpu_grid(suite, a_solver_loop_replays_as_one_graph);
+    if (test_is_quick())
+        return suite;
     test_add_gpu_grid(suite, work_on_one_context_leaves_a_capture_on_another_whole);
     if (spf_device_count() > 1)
         test_add(suite, calls_leave_the_current_device_as_it_was);

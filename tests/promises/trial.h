@@ -12,8 +12,14 @@ typedef enum {
     CALL_LAUNCHES,
     CALL_WAITS,
     CALL_WAITS_IN_PLACE, /* waits, but allocates nothing */
+    CALL_PREPARES,       /* waits for what only a first call needs, and then launches */
     CALL_ON_HOST         /* neither queues work nor waits */
 } call_kind;
+
+static inline bool call_waits(call_kind kind)
+{
+    return kind != CALL_LAUNCHES && kind != CALL_ON_HOST;
+}
 
 typedef struct trial trial;
 

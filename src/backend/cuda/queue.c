@@ -46,7 +46,7 @@ spf_status spfi_cuda_flag_create(int32_t **on_host, int32_t **on_device)
         error = cudaHostGetDevicePointer(&device, host, 0);
         *on_device = device;
     }
-    return spfi_cuda_check(error, "allocating pinned memory");
+    return spfi_cuda_check(error, "allocating 4 bytes of pinned host memory");
 }
 
 void spfi_cuda_flag_destroy(int32_t *on_host)
