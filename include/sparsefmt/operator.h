@@ -14,7 +14,8 @@ typedef struct spf_operator spf_operator;
 /* Computes y = A x, overwriting y and leaving x alone. Both are in the context's memory and do not
  * overlap. On a GPU the context's device is current, and the work belongs on
  * spf_context_stream(ctx); there is no need to wait for it. Any status but SPF_OK ends the calling
- * function, which returns it. */
+ * function, which returns it. A solve on a GPU may call it for a few iterations past its last, and
+ * ignores those results. */
 typedef spf_status (*spf_apply_function)(spf_context *ctx, spf_array x, spf_array y, void *data);
 
 /* Replaces each of `count` values in host memory by its sum over all processes, with the same bits
@@ -26,11 +27,13 @@ typedef spf_status (*spf_sum_function)(double *values, int count, void *data);
 SPF_API spf_status spf_set_error(spf_status status, const char *message);
 
 /* Makes a matrix-free operator of type SPF_F32 or SPF_F64; `data` is handed to `apply`. Never
- * waits. A dimension past 2^31 - 1 gives SPF_ERROR_SIZE_LIMIT. */
+ * waits, but may give SPF_ERROR_OUT_OF_MEMORY. A dimension past 2^31 - 1 gives
+ * SPF_ERROR_SIZE_LIMIT. */
 SPF_API spf_status spf_operator_create(spf_context *ctx, int64_t rows, int64_t cols, spf_type type,
                                        spf_apply_function apply, void *data, spf_operator **out);
 
-/* Makes the operator y = A x, which follows later changes to the matrix's values. Never waits. */
+/* Makes the operator y = A x, which follows later changes to the matrix's values. Never waits, but
+ * may give SPF_ERROR_OUT_OF_MEMORY. */
 SPF_API spf_status spf_operator_from_matrix(const spf_matrix *a, spf_operator **out);
 
 /* Makes the operator y[i] = d[i] x[i] from a copy of d, which is in host or device memory. Given

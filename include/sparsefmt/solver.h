@@ -26,7 +26,7 @@ typedef enum {
 } spf_reason;
 
 /* Short lower-case names such as "cg" and "not finite". The strings are static, and a value outside
- * its enumeration gives "unknown". */
+ * its enumeration gives "unknown". Neither waits. */
 SPF_API const char *spf_method_name(spf_method method);
 SPF_API const char *spf_reason_name(spf_reason reason);
 
@@ -74,8 +74,8 @@ SPF_API spf_status spf_solver_create(spf_method method, spf_operator *a,
                                      spf_operator *preconditioner,
                                      const spf_solver_options *options, spf_solver **out);
 
-/* Replaces the options for later solves; NULL restores the defaults. Never waits. A GMRES solver
- * refuses a `restart` that needs more workspace than it was made with. */
+/* Replaces the options for later solves; NULL restores the defaults. Here the default `restart` is
+ * the one that the solver was made with, and GMRES refuses a longer one. Never waits. */
 SPF_API spf_status spf_solver_set_options(spf_solver *solver, const spf_solver_options *options);
 
 /* Solves A x = b, starting from the x given, with the same bits on every run. b and x are in the

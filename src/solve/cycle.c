@@ -170,7 +170,7 @@ static spf_status check_together(solve_run *run)
                                options->relative_tolerance,
                                options->absolute_tolerance,
                                (double)options->max_iterations,
-                               (double)options->restart};
+                               s->method->restarts ? (double)options->restart : 0};
     double monitors = options->monitor != NULL;
     SPFI_TRY(spfi_check_same(s->a, settings, SPFI_COUNT(settings)));
     SPFI_TRY(spfi_sum_on_host(s->a, &monitors, 1));
@@ -199,7 +199,8 @@ static spf_status explain(const solve_run *run)
 {
     static const char *const causes[] = {
         [SPF_REASON_LIMIT] = "it reached the iteration limit",
-        [SPF_REASON_BREAKDOWN] = "it broke down: A may be singular, or the tolerance too small",
+        [SPF_REASON_BREAKDOWN] = "it broke down: A may be singular, the tolerance too small, or "
+                                 "the method unsuited to A",
         [SPF_REASON_NOT_FINITE] = "it met a value that is not finite",
         [SPF_REASON_INDEFINITE] =
             "A or the preconditioner is not symmetric positive definite; try bicgstab or gmres",

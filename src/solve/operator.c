@@ -4,7 +4,12 @@
 #include "formats/matrix.h"
 #include "solve/collective.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Enough of a sentence to tell it from the next. */
+enum { EARLIER_ERROR_LENGTH = 256 };
 
 spf_status spf_set_error(spf_status status, const char *message)
 {
@@ -94,13 +99,19 @@ spf_status spf_operator_from_matrix(const spf_matrix *a, spf_operator **out)
 
 spf_status spfi_operator_apply(const spf_operator *op, void *x, void *y)
 {
-    const spf_status status = op->apply(op->ctx, (spf_array){x, op->cols, op->type},
-                                        (spf_array){y, op->rows, op->type}, op->data);
-    if (status == SPF_OK || op->data == op)
-        return status;
-    /* A caller's callback may have failed without leaving a sentence. */
-    return SPFI_FAIL(status, "an operator's callback failed (%s)%s%s", spf_status_name(status),
-                     spf_last_error()[0] != '\0' ? "; the last error was: " : "", spf_last_error());
+    const spf_array input = {x, op->cols, op->type};
+    const spf_array output = {y, op->rows, op->type};
+    if (op->data == op)
+        return op->apply(op->ctx, input, output, op->data);
+    /* A caller's callback may fail without leaving a sentence, and an old one would mislead. */
+    char earlier[EARLIER_ERROR_LENGTH];
+    (void)snprintf(earlier, sizeof earlier, "%s", spf_last_error());
+    const spf_status status = op->apply(op->ctx, input, output, op->data);
+    if (status == SPF_OK)
+        return SPF_OK;
+    const bool silent = strncmp(earlier, spf_last_error(), sizeof earlier - 1) == 0;
+    return SPFI_FAIL(status, "an operator's callback failed: %s",
+                     silent ? spf_status_name(status) : spf_last_error());
 }
 
 static spf_status check_vectors(const spf_operator *op, spf_array x, spf_array y)

@@ -4,7 +4,7 @@
 #include "backend/cuda/runtime.h"
 
 /* A batch outlasts the host's wait and next launch, yet up to two are wasted after the end. */
-enum { BATCH_MICROSECONDS = 100, BYTES_PER_ROW = 96 };
+enum { BATCH_MICROSECONDS = 100, BYTES_PER_ROW = 96, STEPS_PER_WASTED_STEP = 16 };
 
 static spf_status queue_steps(spf_solver *s, int64_t first, int64_t count)
 {
@@ -31,8 +31,8 @@ spf_status spfi_run_ahead_prepare(spf_solver *s)
     SPFI_TRY(spfi_cuda_flag_create(&ahead->ended, &ahead->ended_on_device));
     SPFI_TRY(spfi_cuda_event_create(&ahead->events[0]));
     SPFI_TRY(spfi_cuda_event_create(&ahead->events[1]));
-    const bool replayable = s->a->replayable && (m == NULL || m->replayable);
-    if (!replayable || s->method->restarts || ahead->batch == 1)
+    ahead->replayable = s->a->replayable && (m == NULL || m->replayable);
+    if (!ahead->replayable || s->method->restarts || ahead->batch == 1)
         return SPF_OK;
     return spfi_cuda_graph_create(s->ctx, queue_batch, s, &ahead->graph);
 }
@@ -53,8 +53,10 @@ spf_status spfi_run_ahead_for(spf_solver *s, int64_t steps)
     const spfi_run_ahead *ahead = &s->ahead;
     const volatile int32_t *ended = ahead->ended;
     int turn = 0;
-    for (int64_t queued = 0; queued < steps && *ended == 0; queued += ahead->batch, turn ^= 1) {
-        const int64_t count = spfi_min(ahead->batch, steps - queued);
+    for (int64_t queued = 0, count = 0; queued < steps && *ended == 0; queued += count, turn ^= 1) {
+        /* A caller's callback may cost anything, so batches start small and grow with the solve. */
+        const int64_t most = ahead->replayable ? ahead->batch : 1 + queued / STEPS_PER_WASTED_STEP;
+        count = spfi_min(spfi_min(most, ahead->batch), steps - queued);
         SPFI_TRY(ahead->graph != NULL && count == ahead->batch
                      ? spfi_cuda_graph_launch(s->ctx, ahead->graph)
                      : queue_steps(s, queued, count));

@@ -57,7 +57,7 @@ static spf_status check_tolerance(const char *name, double tolerance)
 }
 
 static spf_status read_options(const spf_operator *a, const spf_solver_options *given,
-                               spf_solver_options *options)
+                               int64_t default_restart, spf_solver_options *options)
 {
     *options = (spf_solver_options)SPF_SOLVER_OPTIONS_INIT;
     SPFI_TRY(spfi_sized_read("options struct", given,
@@ -74,7 +74,7 @@ static spf_status read_options(const spf_operator *a, const spf_solver_options *
     if (options->max_iterations == 0)
         options->max_iterations = DEFAULT_MAX_ITERATIONS;
     if (options->restart == 0)
-        options->restart = DEFAULT_RESTART;
+        options->restart = default_restart;
     /* A basis has no more vectors than there are rows, but one process does not know how many. */
     options->restart =
         spfi_min(options->restart, a->sum == NULL ? spfi_max(a->rows, 1) : INT32_MAX);
@@ -85,7 +85,7 @@ spf_status spf_solver_set_options(spf_solver *solver, const spf_solver_options *
 {
     spf_solver_options checked;
     SPFI_REQUIRE(solver);
-    SPFI_TRY(read_options(solver->a, options, &checked));
+    SPFI_TRY(read_options(solver->a, options, solver->basis_size, &checked));
     if (solver->method->restarts && checked.restart > solver->basis_size)
         return SPFI_INVALID("restart is %" PRId64 ", but the solver was made for at most %" PRId64,
                             checked.restart, solver->basis_size);
@@ -139,7 +139,7 @@ static spf_status create(spf_method name, spf_operator *a, spf_operator *precond
     s->method = method;
     s->a = spfi_operator_retain(a);
     s->preconditioner = spfi_operator_retain(preconditioner);
-    SPFI_TRY(read_options(a, options, &s->options));
+    SPFI_TRY(read_options(a, options, DEFAULT_RESTART, &s->options));
     SPFI_TRY(spfi_enter(s->ctx, SPFI_WAITS, &call));
     return spfi_leave(&call, allocate_workspace(s));
 }

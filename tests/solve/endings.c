@@ -172,7 +172,9 @@ START_TEST(bad_arguments_are_named)
     const spf_array x = VECTOR(cell, 1, 2, 3, 4);
     spf_solver_result result = {sizeof result, .reason = SPF_REASON_CONVERGED};
     solver = new_solver(SPF_METHOD_GMRES, a, NULL, OPTIONS(.restart = 2));
-    EXPECT_INVALID(spf_solver_set_options(solver, NULL), "at most 2");
+    EXPECT_OK(spf_solver_set_options(solver, NULL));
+    EXPECT_INVALID(spf_solver_set_options(solver, &OPTIONS(sizeof options, .restart = 3)),
+                   "at most 2");
     EXPECT_INVALID(spf_solver_solve(solver, x, x, NULL), "overlap");
     EXPECT_INVALID(spf_solver_solve(solver, VECTOR(cell, 1), x, &result), "b has 1 elements");
     EXPECT(result.reason == SPF_REASON_NONE);

@@ -131,6 +131,36 @@ START_TEST(callbacks_solve_as_stored_operators_do)
 }
 END_TEST
 
+START_TEST(a_short_solve_wastes_few_callbacks)
+{
+    const test_cell cell = test_grid_cell(_i);
+    spf_operator *twice = operator_of(test_matrix(cell, REFERENCE(2, 2, {0, 0, 2}, {1, 1, 2})));
+    for (spf_method method = SPF_METHOD_CG; method <= SPF_METHOD_GMRES; method++) {
+        wrapper counted = {.inner = twice};
+        EXPECT_CONVERGED(new_solver(method, twice, wrap(&counted), DEFAULTS), VECTOR(cell, 2, 4),
+                         VECTOR(cell, 0, 0));
+        EXPECT(counted.calls <= 4);
+    }
+}
+END_TEST
+
+static spf_status fail_silently(spf_context *ctx, spf_array x, spf_array y, void *data)
+{
+    (void)ctx, (void)x, (void)y, (void)data;
+    return SPF_ERROR_FILE;
+}
+
+START_TEST(a_silent_callback_is_not_given_an_old_sentence)
+{
+    const test_cell cell = test_grid_cell(_i);
+    spf_operator *op = NULL;
+    EXPECT_OK(spf_operator_create(cell.ctx, 1, 1, cell.type, fail_silently, NULL, &op));
+    (void)spf_set_error(SPF_ERROR_PARSE, "long ago");
+    EXPECT_ERROR(spf_operator_apply(keep_operator(op), VECTOR(cell, 1), VECTOR(cell, 1)),
+                 SPF_ERROR_FILE, "callback failed: file error");
+}
+END_TEST
+
 /* Stands for four processes that hold the same block. A power of two changes no rounding. */
 static spf_status sum_four_copies(double *values, int count, void *data)
 {
@@ -183,6 +213,8 @@ Suite *operator_suite(void)
     test_add_csr_grid(suite, chebyshev_refuses_what_has_no_interval);
     test_add_grid(suite, an_update_reaches_a_solver_made_before_it);
     test_add_csr_grid(suite, callbacks_solve_as_stored_operators_do);
+    test_add_csr_grid(suite, a_short_solve_wastes_few_callbacks);
+    test_add_csr_grid(suite, a_silent_callback_is_not_given_an_old_sentence);
     test_add_csr_grid(suite, every_reduction_passes_through_the_sum);
     test_add_csr_grid(suite, a_solver_keeps_its_operators_alive);
     return suite;
