@@ -1,7 +1,8 @@
 # Rules for .cu files, in libraries (.lo) and in programs (.o). CFLAGS never reach nvcc.
+# NDEBUG removes the assertions in CUB, since the library never aborts.
 
 AM_NVCCFLAGS = -std=c++17 --forward-unknown-to-host-compiler -fvisibility=hidden \
-	-DCCCL_DISABLE_NVTX $(CUDA_ARCH_FLAGS) $(WARNING_NVCCFLAGS)
+	-DCCCL_DISABLE_NVTX -DNDEBUG $(CUDA_ARCH_FLAGS) $(WARNING_NVCCFLAGS)
 NVCC_COMPILE = $(NVCC) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_NVCCFLAGS) $(NVCCFLAGS) \
 	-MMD -MP -MT $@ -MF $@.d -c -o $@ $<
 

@@ -45,6 +45,7 @@ static spf_status run_by_pieces(spf_matrix *a, spfi_row_norms pieces)
 
 static spf_status row_norms(const spf_matrix *a, bool by_columns, spfi_row_norms job)
 {
+    const bool builds = by_columns && a->transposed == NULL;
     spfi_call call;
     if (by_columns) {
         SPFI_TRY(spfi_keep_transpose(a));
@@ -62,7 +63,7 @@ static spf_status row_norms(const spf_matrix *a, bool by_columns, spfi_row_norms
     if (allocates)
         SPFI_TRY(spfi_check_first_use(a->ctx, "allocating for the norms of PACKED's panels",
                                       "this norm"));
-    SPFI_TRY(spfi_enter(a->ctx, allocates ? SPFI_WAITS : SPFI_LAUNCHES, &call));
+    SPFI_TRY(spfi_enter(a->ctx, builds || allocates ? SPFI_WAITS : SPFI_LAUNCHES, &call));
     return spfi_leave(&call, joins ? run_by_pieces(spfi_cache_of(a), job) : run(a->ctx, &job));
 }
 

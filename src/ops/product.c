@@ -26,7 +26,10 @@ spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a, spf_arr
     SPFI_TRY(spfi_check_vector(a->ctx, "x", x, a->type, transposed ? a->rows : a->cols));
     SPFI_TRY(spfi_check_vector(a->ctx, "y", y, a->type, transposed ? a->cols : a->rows));
     SPFI_TRY(spfi_check_disjoint("x", x, "y", y));
-    SPFI_TRY(spfi_enter(a->ctx, SPFI_LAUNCHES, &call));
+    /* During a capture it is left to spfi_keep_transpose to refuse, since that names the remedy. */
+    const bool builds = transposed && a->transposed == NULL && spfi_round(a->type, alpha) != 0 &&
+                        !spfi_is_capturing(a->ctx);
+    SPFI_TRY(spfi_enter(a->ctx, builds ? SPFI_WAITS : SPFI_LAUNCHES, &call));
     return spfi_leave(&call, transposed ? multiply_transposed(alpha, a, x, beta, y)
                                         : spfi_multiply(alpha, a, x.data, beta, y.data));
 }

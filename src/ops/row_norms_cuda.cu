@@ -32,7 +32,7 @@ struct Boundary {
     int64_t row, entry;
 };
 
-__device__ Boundary boundary_before(const spfi_row_norms &job, int64_t block)
+__device__ __forceinline__ Boundary boundary_before(const spfi_row_norms &job, int64_t block)
 {
     const int64_t all = spfi_row_norms_work(&job);
     const int64_t work = spfi_min(all, spfi_ceil_div(all, gridDim.x) * block);
