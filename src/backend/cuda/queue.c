@@ -99,8 +99,11 @@ spf_status spfi_cuda_graph_create(spf_context *ctx, spf_status (*queue)(void *da
 
 void spfi_cuda_graph_destroy(void *graph)
 {
-    if (graph != NULL)
-        ignore(cudaGraphExecDestroy(graph));
+    if (graph == NULL)
+        return;
+    const int mode = spfi_cuda_relax_captures();
+    ignore(cudaGraphExecDestroy(graph));
+    spfi_cuda_restore_captures(mode);
 }
 
 spf_status spfi_cuda_graph_launch(const spf_context *ctx, void *graph)

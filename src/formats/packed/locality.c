@@ -127,7 +127,9 @@ spf_status spfi_locality_plan(spf_matrix *a, const spfi_csr *source, spfi_locali
     const bool has_window = room.window > 0 && a->nnz >= ENTRIES_PER_WINDOW_ELEMENT *
                                                              room.multiprocessors * room.window;
     const int64_t windows = has_window ? spfi_ceil_div(a->cols, room.window) : 0;
-    const bool overflows_cache = room.cache > 0 && a->cols > room.cache;
+    /* On the GPU a second pass over y pays only once x is past a whole half of the cache. */
+    const int64_t uncut = spfi_is_gpu(a->ctx) ? room.cache * 4 / 3 : room.cache;
+    const bool overflows_cache = room.cache > 0 && a->cols > uncut;
     bool scattered = false;
     *new_numbers = NULL;
     cut_panels(a, 1, out);
