@@ -12,6 +12,7 @@ nobase_dist_doc_DATA = \
 	docs/migration.md \
 	docs/mpi.md \
 	docs/operations.md \
+	docs/performance.md \
 	docs/solvers.md \
 	docs/testing.md \
 	docs/images/coo.svg \
@@ -19,6 +20,7 @@ nobase_dist_doc_DATA = \
 	docs/images/ell.svg \
 	docs/images/hyb.svg \
 	docs/images/packed.svg \
+	docs/images/speed.svg \
 	examples/heat.c \
 	examples/mpi_solve.c \
 	examples/pagerank.c \
