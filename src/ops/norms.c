@@ -51,6 +51,7 @@ static spf_status row_norms(const spf_matrix *a, bool by_columns, spfi_row_norms
         SPFI_TRY(spfi_keep_transpose(a));
         a = a->transposed;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the copy exists by now */
     job.count = a->rows;
     job.type = a->type;
     if (spfi_has_rows(a))

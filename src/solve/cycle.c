@@ -199,6 +199,7 @@ static spf_status explain(const solve_run *run)
 {
     static const char *const causes[] = {
         [SPF_REASON_LIMIT] = "it reached the iteration limit",
+        /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one sentence on two lines */
         [SPF_REASON_BREAKDOWN] = "it broke down: A may be singular, the tolerance too small, or "
                                  "the method unsuited to A",
         [SPF_REASON_NOT_FINITE] = "it met a value that is not finite",
