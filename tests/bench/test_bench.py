@@ -155,6 +155,24 @@ class OnTheCpu(unittest.TestCase):
         self.assertEqual((refused["status"], refused["microseconds"]), ("refused", None))
         self.assertIn("ELL", refused["note"])
 
+    def test_right_operations_pass_their_checks_at_the_edges(self) -> None:
+        for text, types in [
+            ("3 4 5\n1 1 0\n1 2 0.1\n1 4 0.10000001\n3 1 -0.1\n3 2 0\n", "both"),
+            ("2 2 1\n1 2 0.01\n", "both"),
+            ("2 2 4\n1 1 nan\n1 2 -inf\n2 1 nan\n2 2 1\n", "both"),
+            ("2 2 3\n1 1 1e200\n2 1 -3e200\n2 2 1e-200\n", "f64"),
+            ("2 2 3\n1 1 1e308\n2 1 1e308\n2 2 1e308\n", "f64"),
+            ("2 2 3\n1 1 1e-320\n2 1 3e-320\n2 2 5e-324\n", "f64"),
+        ]:
+            with self.subTest(text):
+                path = self.write("edge.mtx", text)
+                done = bench("--backend=cpu", "--json", "--suite=operations", "--type", types, path)
+                self.assertEqual((done.returncode, done.stderr), (0, ""))
+                for r in parse(done.stdout)["results"]:
+                    formats = r["operations"]["formats"].values()
+                    statuses = [t["status"] for f in formats for t in f.values()]
+                    self.assertEqual(statuses, ["ok"] * 50)
+
     def test_bad_options_are_named(self) -> None:
         for option, value, exit_code, words in [
             ("--format", "csr,dia", 2, "'dia'"),

@@ -1,5 +1,5 @@
-/* The benchmark's own work on vectors, one element at a time, for the CPU and the GPU alike. The
- * reference product shares no code with the library. */
+/* The benchmark's own work, one element, row or entry at a time, for the CPU and the GPU alike. The
+ * references share no code with the library. */
 #ifndef SPARSEFMT_TOOLS_BENCH_ELEMENTS_H
 #define SPARSEFMT_TOOLS_BENCH_ELEMENTS_H
 
@@ -16,17 +16,32 @@
 #endif
 
 typedef enum {
-    ELEMENT_RANDOM,    /* x = uniform in (-1, 1) */
-    ELEMENT_FILL,      /* y = value */
-    ELEMENT_REFERENCE, /* expected = A x, and its tolerance */
-    ELEMENT_COMPARE    /* counts where y is out of tolerance */
+    ELEMENT_RANDOM,           /* x = uniform in (-1, 1) */
+    ELEMENT_FILL,             /* y = value */
+    ELEMENT_REFERENCE,        /* expected = A x, and its tolerance */
+    ELEMENT_ROW_NORM,         /* y = the `norm` of each row, taken as a vector */
+    ELEMENT_COMPARE,          /* counts where y is out of tolerance */
+    ELEMENT_COMPARE_DIAGONAL, /* counts where y is not A's diagonal */
+    ELEMENT_COMPARE_ROW,   /* counts the rows of `result` that are not what `rule` makes of A's */
+    ELEMENT_COMPARE_MIRROR /* counts the entries of A that `result` lacks in the mirrored place */
 } element_job;
+
+/* What an operation makes of A's entries. A zeroed rule leaves them as they are. */
+typedef struct {
+    bool negates;
+    bool drops_upper; /* above the diagonal */
+    bool drops_small; /* off the diagonal, with a magnitude of at most `small` */
+    double small;
+} entry_rule;
 
 typedef struct {
     spf_csr_view csr;
     spf_array x, y;
     spf_array expected, tolerance; /* always double */
     double value;
+    spf_norm norm;
+    spf_csr_view result;
+    entry_rule rule;
 } element_data;
 
 ELEMENT_FUNCTION double element_load(spf_array v, int64_t i)
@@ -80,19 +95,117 @@ ELEMENT_FUNCTION void element_reference(const element_data *d, int64_t row)
     element_store(d->tolerance, row, finite ? rounding * magnitude + underflow : -1);
 }
 
-/* Returns whether the element counts. A row that may overflow has a negative tolerance, and is not
- * judged. */
+/* A row that may overflow has a negative tolerance, and is not judged. */
+ELEMENT_FUNCTION bool element_is_out_of_tolerance(const element_data *d, int64_t row)
+{
+    const double tolerance = element_load(d->tolerance, row);
+    return tolerance >= 0 &&
+           !(fabs(element_load(d->y, row) - element_load(d->expected, row)) <= tolerance);
+}
+
+/* Adds a term to an absolute sum, a largest magnitude or a 2-norm. What is not finite stays so. */
+ELEMENT_FUNCTION double element_add_to_norm(spf_norm norm, double so_far, double term)
+{
+    if (norm == SPF_NORM_FROBENIUS)
+        return hypot(so_far, term);
+    const double sum = so_far + fabs(term);
+    return norm == SPF_NORM_INF && !isnan(sum) ? fmax(so_far, fabs(term)) : sum;
+}
+
+ELEMENT_FUNCTION double element_row_norm(const element_data *d, int64_t row)
+{
+    const int64_t end = element_index(d->csr.offsets, row + 1);
+    double norm = 0;
+    for (int64_t i = element_index(d->csr.offsets, row); i < end; i++)
+        norm = element_add_to_norm(d->norm, norm, element_load(d->csr.values, i));
+    return norm;
+}
+
+ELEMENT_FUNCTION bool element_same(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+/* The first position from `begin` whose index is greater than `key`, or else `end`. */
+ELEMENT_FUNCTION int64_t element_search(spf_array sorted, int64_t begin, int64_t end, int64_t key)
+{
+    while (begin < end) {
+        const int64_t middle = begin + (end - begin) / 2;
+        if (element_index(sorted, middle) > key)
+            end = middle;
+        else
+            begin = middle + 1;
+    }
+    return begin;
+}
+
+/* The position of an entry, or -1 if it is not stored. */
+ELEMENT_FUNCTION int64_t element_find(const spf_csr_view *csr, int64_t row, int64_t column)
+{
+    const int64_t begin = element_index(csr->offsets, row);
+    const int64_t end = element_index(csr->offsets, row + 1);
+    const int64_t at = element_search(csr->columns, begin, end, column) - 1;
+    return at >= begin && element_index(csr->columns, at) == column ? at : -1;
+}
+
+ELEMENT_FUNCTION bool element_diagonal_differs(const element_data *d, int64_t row)
+{
+    const int64_t at = element_find(&d->csr, row, row);
+    return !element_same(element_load(d->y, row), at < 0 ? 0 : element_load(d->csr.values, at));
+}
+
+ELEMENT_FUNCTION bool element_row_differs(const element_data *d, int64_t row)
+{
+    const int64_t end = element_index(d->csr.offsets, row + 1);
+    const int64_t result_end = element_index(d->result.offsets, row + 1);
+    int64_t at = element_index(d->result.offsets, row);
+    for (int64_t i = element_index(d->csr.offsets, row); i < end; i++) {
+        const int64_t column = element_index(d->csr.columns, i);
+        const double value = element_load(d->csr.values, i);
+        if ((d->rule.drops_upper && column > row) ||
+            (d->rule.drops_small && column != row && fabs(value) <= d->rule.small))
+            continue;
+        if (at >= result_end || element_index(d->result.columns, at) != column ||
+            !element_same(element_load(d->result.values, at), d->rule.negates ? -value : value))
+            return true;
+        at++;
+    }
+    return at != result_end;
+}
+
+ELEMENT_FUNCTION bool element_mirror_differs(const element_data *d, int64_t entry)
+{
+    const int64_t row = element_search(d->csr.offsets, 0, d->csr.offsets.size, entry) - 1;
+    const int64_t at = element_find(&d->result, element_index(d->csr.columns, entry), row);
+    return at < 0 ||
+           !element_same(element_load(d->result.values, at), element_load(d->csr.values, entry));
+}
+
+/* Returns whether the element counts. */
 ELEMENT_FUNCTION bool element_run(element_job job, const element_data *d, int64_t i)
 {
-    if (job == ELEMENT_RANDOM)
+    switch (job) {
+    case ELEMENT_RANDOM:
         element_store(d->x, i, element_random(i));
-    else if (job == ELEMENT_FILL)
+        break;
+    case ELEMENT_FILL:
         element_store(d->y, i, d->value);
-    else if (job == ELEMENT_REFERENCE)
+        break;
+    case ELEMENT_REFERENCE:
         element_reference(d, i);
-    else if (element_load(d->tolerance, i) >= 0)
-        return !(fabs(element_load(d->y, i) - element_load(d->expected, i)) <=
-                 element_load(d->tolerance, i));
+        break;
+    case ELEMENT_ROW_NORM:
+        element_store(d->y, i, element_row_norm(d, i));
+        break;
+    case ELEMENT_COMPARE:
+        return element_is_out_of_tolerance(d, i);
+    case ELEMENT_COMPARE_DIAGONAL:
+        return element_diagonal_differs(d, i);
+    case ELEMENT_COMPARE_ROW:
+        return element_row_differs(d, i);
+    case ELEMENT_COMPARE_MIRROR:
+        return element_mirror_differs(d, i);
+    }
     return false;
 }
 

@@ -1,5 +1,7 @@
 sparsefmt_SOURCES += \
 	tools/bench/bench.c \
+	tools/bench/checks.c \
+	tools/bench/checks.h \
 	tools/bench/elements.h \
 	tools/bench/machine.h \
 	tools/bench/machine_cpu.c \

@@ -9,11 +9,27 @@ enum { CALLS_IN_BATCH = 20, WARM_UP_CALLS = 3, MOST_BATCHES = 1000, RUNS_OF_A_WA
 static const double cpu_batch_seconds = 0.05;
 static const double gpu_launch_batch_seconds = 0.001;
 
-static spf_status run_elements(const bench_setup *setup, element_job job, const element_data *data,
-                               int64_t n)
+timing check_status(spf_status status)
+{
+    return status == SPF_OK ? (timing){.outcome = TIMING_MEASURED} : timing_from_error(status);
+}
+
+spf_status run_elements(const bench_setup *setup, element_job job, const element_data *data,
+                        int64_t n)
 {
     int64_t count = 0;
     return machine_of(setup->ctx)->run(setup->ctx, job, data, n, &count);
+}
+
+timing check_elements(const bench_setup *setup, element_job job, const element_data *data,
+                      int64_t n, const char *subject, const char *units)
+{
+    int64_t wrong = 0;
+    const spf_status status = machine_of(setup->ctx)->run(setup->ctx, job, data, n, &wrong);
+    if (status == SPF_OK && wrong > 0)
+        return timing_note(TIMING_FAILED, "%s is wrong in %" PRId64 " of %" PRId64 " %s", subject,
+                           wrong, n, units);
+    return check_status(status);
 }
 
 spf_status fill_vector(const bench_setup *setup, spf_array v, double value)
@@ -74,24 +90,15 @@ static timing time_batches(const bench_setup *setup, bench_call call, void *stat
     return status == SPF_OK ? median_of(samples, batches) : timing_from_error(status);
 }
 
-static spf_status count_wrong_rows(const problem *p, bench_call call, void *state, int64_t *wrong)
-{
-    const spf_context *ctx = p->setup->ctx;
-    BENCH_TRY(fill_vector(p->setup, p->data.y, (double)NAN));
-    BENCH_TRY(call(state));
-    return machine_of(ctx)->run(ctx, ELEMENT_COMPARE, &p->data, p->data.y.size, wrong);
-}
-
 timing check_product(const problem *p, bench_call call, void *state)
 {
-    int64_t wrong = 0;
-    const spf_status status = count_wrong_rows(p, call, state, &wrong);
+    spf_status status = fill_vector(p->setup, p->data.y, (double)NAN);
+    if (status == SPF_OK)
+        status = call(state);
     if (status != SPF_OK)
         return timing_from_error(status);
-    if (wrong > 0)
-        return timing_note(TIMING_FAILED, "the product is wrong in %" PRId64 " of %" PRId64 " rows",
-                           wrong, p->data.y.size);
-    return (timing){.outcome = TIMING_MEASURED};
+    return check_elements(p->setup, ELEMENT_COMPARE, &p->data, p->data.y.size, "the product",
+                          "rows");
 }
 
 timing measure_product(const problem *p, bench_call call, void *state)

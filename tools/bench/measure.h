@@ -16,9 +16,18 @@ typedef struct {
 spf_status problem_open(const bench_setup *setup, const spf_matrix *a, problem *p);
 void problem_close(problem *p);
 
+spf_status run_elements(const bench_setup *setup, element_job job, const element_data *data,
+                        int64_t n);
 spf_status fill_vector(const bench_setup *setup, spf_array v, double value);
 
-/* Poisons y, makes the call once and compares y with the reference. The result has no time. */
+/* A check gives a timing without a time: TIMING_MEASURED if it passes, and otherwise why not. */
+timing check_status(spf_status status);
+
+/* Runs a comparing job, and fails with "`subject` is wrong in 3 of n `units`". */
+timing check_elements(const bench_setup *setup, element_job job, const element_data *data,
+                      int64_t n, const char *subject, const char *units);
+
+/* Poisons y, makes the call once and compares y with the reference. */
 timing check_product(const problem *p, bench_call call, void *state);
 
 /* Checks a call that computes y, and then times it. */

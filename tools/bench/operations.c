@@ -1,5 +1,6 @@
 /* The transposed product, and what a solver does to a matrix between products. */
 #include "../progress.h"
+#include "checks.h"
 #include "peers.h"
 #include "suites.h"
 
@@ -7,7 +8,8 @@
 static const double compress_tolerance = 0.1;
 
 typedef struct {
-    const problem *p;
+    const problem *p, *transposed;
+    const matrix_norms *norms;
     spf_matrix *a;
     operation_kind operation;
     spf_array diagonal, norm;
@@ -47,23 +49,60 @@ static spf_status discard(void *state)
     return SPF_OK;
 }
 
-static timing unless_wrong(timing measured, timing check)
+/* Judges what one call of the operation left. */
+static timing check_result(const operation_call *c)
 {
-    return check.outcome == TIMING_MEASURED ? measured : check;
+    const problem *p = c->p;
+    switch (c->operation) {
+    case OPERATION_SCALE:
+        return check_entries(p, (entry_rule){.negates = true}, c->a, "the scaled matrix");
+    case OPERATION_SET_VALUES:
+        return check_spmv(p, SPF_NO_TRANSPOSE, c->a);
+    case OPERATION_DIAGONAL:
+        return check_diagonal(p, c->diagonal);
+    case OPERATION_NORM_ONE:
+        return check_norm(p, c->norm, c->norms->one);
+    case OPERATION_NORM_INF:
+        return check_norm(p, c->norm, c->norms->inf);
+    case OPERATION_NORM_FROBENIUS:
+        return check_norm(p, c->norm, c->norms->frobenius);
+    case OPERATION_EXTRACT:
+        return check_entries(p, (entry_rule){.drops_upper = true}, c->made, "the lower triangle");
+    case OPERATION_COMPRESS:
+        return check_entries(p, (entry_rule){.drops_small = true, .small = compress_tolerance},
+                             c->made, "the compressed matrix");
+    default:
+        return check_spmv(c->transposed, SPF_NO_TRANSPOSE, c->made);
+    }
+}
+
+/* Spoils what the operation should write, so that doing nothing cannot pass. An even number of
+ * scalings by -1 has left the very values that are about to be set. */
+static spf_status spoil_and_operate(operation_call *c)
+{
+    if (c->operation == OPERATION_SET_VALUES)
+        BENCH_TRY(spf_matrix_scale(c->a, SPF_PART_ALL, 2));
+    BENCH_TRY(fill_vector(c->p->setup, c->diagonal, (double)NAN));
+    BENCH_TRY(fill_vector(c->p->setup, c->norm, (double)NAN));
+    return operate(c);
 }
 
 /* New values come right after scaling, and so restore the matrix. Both come before the 1-norm,
  * whose transposed copy they would have to refresh too. */
-static timing measure_operation(operation_call *c, const problem *transposed)
+static timing measure_launching(operation_call *c)
 {
-    const bench_setup *setup = c->p->setup;
-    const timing t = c->operation < OPERATION_EXTRACT ? measure_launch(setup, operate, c)
-                                                      : measure_wait(setup, operate, discard, c);
-    if (t.outcome == TIMING_MEASURED && c->operation == OPERATION_SET_VALUES)
-        return unless_wrong(t, check_spmv(c->p, SPF_NO_TRANSPOSE, c->a));
-    if (t.outcome == TIMING_MEASURED && c->operation == OPERATION_TRANSPOSE)
-        return unless_wrong(t, check_spmv(transposed, SPF_NO_TRANSPOSE, c->made));
-    return t;
+    const spf_status status = spoil_and_operate(c);
+    const timing checked = status == SPF_OK ? check_result(c) : timing_from_error(status);
+    return checked.outcome == TIMING_MEASURED ? measure_launch(c->p->setup, operate, c) : checked;
+}
+
+/* The matrix that is checked is the one that the last timed call made. */
+static timing measure_making(operation_call *c)
+{
+    const timing t = measure_wait(c->p->setup, operate, discard, c);
+    const timing checked = t.outcome == TIMING_MEASURED ? check_result(c) : t;
+    discard(c);
+    return checked.outcome == TIMING_MEASURED ? t : checked;
 }
 
 static spf_status prepare(operation_call *c, spf_format format)
@@ -76,24 +115,24 @@ static spf_status prepare(operation_call *c, spf_format format)
                            &c->diagonal);
 }
 
-static void measure_format(const problem *p, const problem *transposed, spf_format format,
-                           timing timings[OPERATIONS])
+static void measure_format(const problem *p, const problem *transposed, const matrix_norms *norms,
+                           spf_format format, timing timings[OPERATIONS])
 {
-    operation_call c = {.p = p};
+    operation_call c = {.p = p, .transposed = transposed, .norms = norms};
     const spf_status status = prepare(&c, format);
     timings[OPERATION_PRODUCT] =
         status == SPF_OK ? measure_spmv(p, SPF_NO_TRANSPOSE, c.a) : timing_from_error(status);
     for (int i = OPERATION_PRODUCT + 1; i < OPERATIONS && status == SPF_OK; i++) {
         c.operation = (operation_kind)i;
-        timings[i] = measure_operation(&c, transposed);
-        discard(&c);
+        timings[i] = i < OPERATION_EXTRACT ? measure_launching(&c) : measure_making(&c);
     }
     spf_array_free(p->setup->ctx, &c.diagonal);
     spf_array_free(p->setup->ctx, &c.norm);
     spf_matrix_destroy(c.a);
 }
 
-static void measure_all(const problem *p, const problem *transposed, bench_result *r)
+static void measure_all(const problem *p, const problem *transposed, const matrix_norms *norms,
+                        bench_result *r)
 {
     const bench_setup *setup = p->setup;
 #if SPFI_HAVE_CUSPARSE
@@ -110,22 +149,34 @@ static void measure_all(const problem *p, const problem *transposed, bench_resul
         if (!setup_has_format(setup, format) || repeats)
             continue;
         progress_announce("%s: operations in %s", r->name, spf_format_name(format));
-        measure_format(p, transposed, format, r->operations.formats[format]);
+        measure_format(p, transposed, norms, format, r->operations.formats[format]);
     }
+}
+
+/* The library's A' serves as a reference, so it is checked first. */
+static timing make_references(const problem *p, spf_matrix **transpose, problem *transposed,
+                              matrix_norms *norms)
+{
+    spf_status status = spf_matrix_transpose(p->a, transpose);
+    const timing checked =
+        status == SPF_OK ? check_transpose(p, *transpose) : timing_from_error(status);
+    if (checked.outcome != TIMING_MEASURED)
+        return checked;
+    status = problem_open(p->setup, *transpose, transposed);
+    return check_status(status == SPF_OK ? reference_norms(p, transposed, norms) : status);
 }
 
 void suite_operations(const problem *p, bench_result *r)
 {
     spf_matrix *transpose = NULL;
     problem transposed = {.setup = p->setup};
+    matrix_norms norms = {0};
     progress_announce("%s: transposing", r->name);
-    spf_status status = spf_matrix_transpose(p->a, &transpose);
-    if (status == SPF_OK)
-        status = problem_open(p->setup, transpose, &transposed);
-    if (status == SPF_OK)
-        measure_all(p, &transposed, r);
+    const timing made = make_references(p, &transpose, &transposed, &norms);
+    if (made.outcome == TIMING_MEASURED)
+        measure_all(p, &transposed, &norms, r);
     else
-        r->operations.transposed_product = timing_from_error(status);
+        r->operations.transposed_product = made;
     problem_close(&transposed);
     spf_matrix_destroy(transpose);
 }
