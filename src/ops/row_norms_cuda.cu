@@ -187,9 +187,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
         const int count = int(spfi_min(tile_entries, end - origin));
         load_batch(job, origin + count, end, loaded);
         __syncthreads();
-        /* When all rows end, thread 0 alone writes and reads `open`, so no barrier is needed. */
         while (walk.take_rows(tile, origin, count))
-            continue;
+            __syncthreads();
         origin += count;
     } while (origin < end);
 
