@@ -38,15 +38,6 @@ SPFI_INLINE int32_t spfi_atomic_add32(int32_t *counter, int32_t amount) /* NOLIN
 #endif
 }
 
-SPFI_INLINE int64_t spfi_atomic_add64(int64_t *counter, int64_t amount) /* NOLINT(*-non-const-*) */
-{
-#ifdef __CUDA_ARCH__
-    return (int64_t)atomicAdd((unsigned long long *)counter, (unsigned long long)amount);
-#else
-    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
-#endif
-}
-
 SPFI_INLINE uint32_t spfi_atomic_or(uint32_t *word, uint32_t bits) /* NOLINT(*-non-const-*) */
 {
 #ifdef __CUDA_ARCH__

@@ -54,3 +54,8 @@ spf_status spfi_scale_vector(spf_context *ctx, double beta, spf_array y)
 {
     return beta == 1 ? SPF_OK : run_scale_element(ctx, y.size, &(scale_element_args){beta, y});
 }
+
+spf_status spfi_dot(spf_context *ctx, spf_array x, const void *y, double *result)
+{
+    return run_dot(ctx, x.size, &(dot_args){x.type, x.data, y, result});
+}

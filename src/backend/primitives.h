@@ -30,6 +30,9 @@ spf_status spfi_expand_offsets(spf_context *ctx, spfi_indices offsets, int64_t g
 /* y = beta y, where beta = 0 does not read y. Launches. */
 spf_status spfi_scale_vector(spf_context *ctx, double beta, spf_array y);
 
+/* x'y, summed in double, for a y of x's type and size. Launches. */
+spf_status spfi_dot(spf_context *ctx, spf_array x, const void *y, double *result);
+
 SPF_END_DECLARATIONS
 
 #endif

@@ -62,4 +62,28 @@ SPFI_INLINE void scale_element(const scale_element_args *k, int64_t i)
 }
 SPFI_MAP_KERNEL(scale_element)
 
+typedef struct {
+    spf_type type;
+    const void *x, *y;
+    double *result;
+} dot_args;
+
+typedef double dot_state;
+
+SPFI_INLINE void dot(const dot_args *k, int64_t i, double *sum)
+{
+    *sum += spfi_load(k->type, k->x, i) * spfi_load(k->type, k->y, i);
+}
+
+SPFI_INLINE void dot_merge(double *sum, const double *other)
+{
+    *sum += *other;
+}
+
+SPFI_INLINE void dot_finish(const dot_args *k, const double *sum)
+{
+    *k->result = *sum;
+}
+SPFI_REDUCE_KERNEL(dot)
+
 #endif

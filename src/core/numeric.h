@@ -7,10 +7,14 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* A function that is passed by its address is an SPFI_CALLBACK, since that cannot force inlining.
+ */
 #ifdef __CUDACC__
 #define SPFI_INLINE __host__ __device__ __forceinline__
+#define SPFI_CALLBACK __host__ __device__ inline
 #else
 #define SPFI_INLINE static inline __attribute__((always_inline, unused))
+#define SPFI_CALLBACK static inline __attribute__((unused))
 #endif
 
 #define SPFI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -163,6 +167,22 @@ SPFI_INLINE int64_t spfi_lower_bound(spfi_indices sorted, int64_t begin, int64_t
             end = middle;
     }
     return begin;
+}
+
+/* The last i from 0 to `last` with no more than `work` before it. */
+SPFI_INLINE int64_t spfi_last_within(int64_t work, int64_t last,
+                                     int64_t (*work_before)(const void *args, int64_t i),
+                                     const void *args)
+{
+    int64_t low = 0;
+    while (low < last) {
+        const int64_t middle = last - (last - low) / 2;
+        if (work_before(args, middle) <= work)
+            low = middle;
+        else
+            last = middle - 1;
+    }
+    return low;
 }
 
 SPFI_INLINE spfi_indices spfi_narrow_indices(const int32_t *data)

@@ -39,8 +39,7 @@ static spf_status bilinear(spf_array u, spf_matrix *a, spf_array v, const spfi_s
     if (a->work == NULL)
         SPFI_TRY(spfi_alloc(&a->memory, a->rows, spf_type_size(a->type), &a->work));
     SPFI_TRY(spfi_multiply(1, a, v.data, 0, a->work));
-    return run_bilinear_dot(a->ctx, a->rows,
-                            &(bilinear_dot_args){a->type, u.data, a->work, call->place});
+    return spfi_dot(a->ctx, (spf_array){a->work, a->rows, a->type}, u.data, call->place);
 }
 
 spf_status spf_bilinear(spf_array u, const spf_matrix *a, spf_array v, double *result)

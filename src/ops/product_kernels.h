@@ -1,33 +1,9 @@
-/* The reductions that follow a product. Both accumulate in double. */
+/* Finishing a residual and taking its norm, which accumulates in double. */
 #ifndef SPFI_OPS_PRODUCT_KERNELS_H
 #define SPFI_OPS_PRODUCT_KERNELS_H
 
 #include "backend/kernel.h"
 #include "backend/squares.h"
-
-typedef struct {
-    spf_type type;
-    const void *u, *product;
-    double *result;
-} bilinear_dot_args;
-
-typedef double bilinear_dot_state;
-
-SPFI_INLINE void bilinear_dot(const bilinear_dot_args *k, int64_t i, double *sum)
-{
-    *sum += spfi_load(k->type, k->u, i) * spfi_load(k->type, k->product, i);
-}
-
-SPFI_INLINE void bilinear_dot_merge(double *sum, const double *other)
-{
-    *sum += *other;
-}
-
-SPFI_INLINE void bilinear_dot_finish(const bilinear_dot_args *k, const double *sum)
-{
-    *k->result = *sum;
-}
-SPFI_REDUCE_KERNEL(bilinear_dot)
 
 typedef struct {
     spf_type type;

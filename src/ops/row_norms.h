@@ -91,8 +91,9 @@ SPFI_INLINE void spfi_finish_row(const spfi_row_norms *job, spf_norm norm, int64
 }
 
 /* The work that comes before a row: a unit for each row, head slot and tail entry. */
-SPFI_INLINE int64_t spfi_work_before(const spfi_rows *rows, int64_t row)
+SPFI_CALLBACK int64_t spfi_work_before(const void *of_rows, int64_t row)
 {
+    const spfi_rows *rows = (const spfi_rows *)of_rows;
     return row * (rows->width + 1) + spfi_tail_start(rows, row);
 }
 
@@ -104,15 +105,7 @@ SPFI_INLINE int64_t spfi_row_norms_work(const spfi_row_norms *job)
 /* The row in which the given unit of work lies, or the number of rows if it is past them. */
 SPFI_INLINE int64_t spfi_row_at_work(const spfi_row_norms *job, int64_t work)
 {
-    int64_t low = 0;
-    for (int64_t high = job->count; low < high;) {
-        const int64_t middle = high - (high - low) / 2;
-        if (spfi_work_before(&job->rows, middle) <= work)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
+    return spfi_last_within(work, job->count, spfi_work_before, &job->rows);
 }
 
 /* These only launch. */

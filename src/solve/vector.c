@@ -1,6 +1,7 @@
 /* The public vector operations. */
 #include "backend/array.h"
 #include "backend/primitives.h"
+#include "ops/calls.h"
 #include "solve/vector_kernels.h"
 
 #include <sparsefmt/vector.h>
@@ -74,42 +75,24 @@ spf_status spf_vector_multiply(spf_context *ctx, spf_array x, spf_array y, spf_a
     return spfi_leave(&call, run_vector_multiply(ctx, x.size, &args));
 }
 
-/* Enters a call whose kernel writes a number to *place: `result` itself if kernels reach it. */
-static spf_status enter_for_result(spf_context *ctx, double *result, spfi_call *call,
-                                   double **place)
-{
-    SPFI_REQUIRE(result);
-    SPFI_TRY(spfi_check_array("the result", spf_array_f64(result, 1)));
-    const bool direct = !spfi_is_gpu(ctx) || spfi_is_resident(ctx, result);
-    *place = direct ? result : ctx->result;
-    return spfi_enter(ctx, direct ? SPFI_LAUNCHES : SPFI_WAITS, call);
-}
-
-static spf_status leave_with_result(const spfi_call *call, spf_status status, double *result)
-{
-    if (status == SPF_OK && call->kind == SPFI_WAITS)
-        status = spfi_copy_bytes(call->ctx, result, call->ctx->result, sizeof *result);
-    return spfi_leave(call, status);
-}
-
 spf_status spf_vector_dot(spf_context *ctx, spf_array x, spf_array y, double *result)
 {
-    spfi_call call;
-    spfi_vector_args args = {x.type, .x = x.data, .y = y.data};
+    spfi_scalar_call call;
     SPFI_TRY(check_pair(ctx, x, y));
-    SPFI_TRY(enter_for_result(ctx, result, &call, &args.result));
-    return leave_with_result(&call, run_vector_dot(ctx, x.size, &args), result);
+    SPFI_REQUIRE(result);
+    SPFI_TRY(spfi_enter_for_scalar(ctx, false, result, &call));
+    return spfi_leave_with_scalar(&call, spfi_dot(ctx, x, y.data, call.place));
 }
 
 spf_status spf_vector_norm(spf_context *ctx, spf_array x, spf_norm norm, double *result)
 {
-    spfi_call call;
-    vector_norm_args args = {x, norm, NULL};
+    spfi_scalar_call call;
     SPFI_TRY(check_x(ctx, x));
-    if (norm != SPF_NORM_ONE && norm != SPF_NORM_INF && norm != SPF_NORM_FROBENIUS)
-        return SPFI_INVALID("%d is not a norm", (int)norm);
-    SPFI_TRY(enter_for_result(ctx, result, &call, &args.result));
-    return leave_with_result(&call, run_vector_norm(ctx, x.size, &args), result);
+    SPFI_TRY(spfi_check_norm(norm));
+    SPFI_REQUIRE(result);
+    SPFI_TRY(spfi_enter_for_scalar(ctx, false, result, &call));
+    const vector_norm_args args = {x, norm, call.place};
+    return spfi_leave_with_scalar(&call, run_vector_norm(ctx, x.size, &args));
 }
 
 static spf_status check_indexed(const spf_context *ctx, spf_array x, spf_array indices,

@@ -10,7 +10,6 @@ typedef struct {
     double alpha, beta;
     const void *x, *y;
     void *out;
-    double *result;
 } spfi_vector_args;
 
 typedef spfi_vector_args vector_fill_args;
@@ -39,25 +38,6 @@ SPFI_INLINE void vector_multiply(const vector_multiply_args *k, int64_t i)
     spfi_store(k->type, k->out, i, spfi_load(k->type, k->x, i) * spfi_load(k->type, k->y, i));
 }
 SPFI_MAP_KERNEL(vector_multiply)
-
-typedef spfi_vector_args vector_dot_args;
-typedef double vector_dot_state;
-
-SPFI_INLINE void vector_dot(const vector_dot_args *k, int64_t i, double *sum)
-{
-    *sum += spfi_load(k->type, k->x, i) * spfi_load(k->type, k->y, i);
-}
-
-SPFI_INLINE void vector_dot_merge(double *sum, const double *other)
-{
-    *sum += *other;
-}
-
-SPFI_INLINE void vector_dot_finish(const vector_dot_args *k, const double *sum)
-{
-    *k->result = *sum;
-}
-SPFI_REDUCE_KERNEL(vector_dot)
 
 typedef struct {
     spf_array x;

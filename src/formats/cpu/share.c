@@ -2,20 +2,6 @@
 
 _Static_assert(sizeof(spfi_cpu_pieces) <= SPFI_REDUCE_STATE_BYTES, "pieces must fit the scratch");
 
-int64_t spfi_cpu_last_within(int64_t work, int64_t last,
-                             int64_t (*work_before)(const void *args, int64_t i), const void *args)
-{
-    int64_t low = 0;
-    while (low < last) {
-        const int64_t middle = last - (last - low) / 2;
-        if (work_before(args, middle) <= work)
-            low = middle;
-        else
-            last = middle - 1;
-    }
-    return low;
-}
-
 typedef struct {
     spfi_cpu_share *share;
     const void *args;

@@ -23,10 +23,6 @@ static inline int64_t spfi_cpu_work(int64_t rows, int64_t entries)
     return 2 * rows + entries;
 }
 
-/* The last i from 0 to `last` with no more than `work` before it. */
-int64_t spfi_cpu_last_within(int64_t work, int64_t last,
-                             int64_t (*work_before)(const void *args, int64_t i), const void *args);
-
 typedef void spfi_cpu_share(const void *args, int part, int parts, spfi_cpu_pieces *pieces);
 
 /* Runs as many shares as the work is worth, then adds their pieces in order and finishes those

@@ -21,7 +21,7 @@ static spfi_cpu_boundary find_boundary(const spfi_cpu_rows *a, int part, int par
     if (part == 0 || part == parts)
         return part == 0 ? (spfi_cpu_boundary){0, 0} : (spfi_cpu_boundary){a->rows, a->nnz};
     const int64_t work = spfi_cpu_split(work_before(a, a->rows), part, parts);
-    const int64_t row = spfi_cpu_last_within(work, a->rows - 1, work_before, a);
+    const int64_t row = spfi_last_within(work, a->rows - 1, work_before, a);
     const int64_t length = spfi_row_length(a->offsets, row);
     const int64_t into = length > LONGEST_WHOLE_ROW ? work - work_before(a, row) : 0;
     return (spfi_cpu_boundary){row, spfi_index(a->offsets, row) + spfi_min(into, length)};

@@ -15,7 +15,7 @@ static int64_t first_unit(const job *j, int64_t (*work_before)(const void *, int
     if (part == 0 || part == parts)
         return j->first + (part == 0 ? 0 : j->count);
     const int64_t work = spfi_cpu_split(work_before(j, j->count), part, parts);
-    return j->first + spfi_cpu_last_within(work, j->count, work_before, j);
+    return j->first + spfi_last_within(work, j->count, work_before, j);
 }
 
 static int64_t work_before_slice(const void *args, int64_t index)

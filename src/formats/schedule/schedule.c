@@ -1,5 +1,6 @@
 #include "formats/schedule/schedule.h"
 
+#include "backend/primitives.h"
 #include "formats/schedule/schedule_kernels.h"
 
 enum {
@@ -37,47 +38,37 @@ static int64_t work_per_task(const spf_context *ctx, const spfi_workload *work)
     return spfi_ceil_div(per_warp, spfi_ceil_div(per_warp, work_in_steps(LONG_ROW_STEPS)));
 }
 
-static spf_status count_tasks(spf_context *ctx, const spfi_workload *work, int64_t task_work,
-                              int32_t *first_tasks)
+static spf_status count_by_group(spf_context *ctx, place_task_args *args, int32_t *first_tasks)
 {
-    int64_t begin = 0;
-    first_tasks[0] = 0;
-    for (int32_t group = 0; group < work->groups; group++) {
-        int64_t end = work->nnz;
-        if (group + 1 < work->groups)
-            SPFI_TRY(spfi_read_index(ctx, work->offsets, (group + 1) * work->rows, &end));
-        const int64_t tasks =
-            spfi_ceil_div(end - begin + work->rows / ROWS_PER_ENTRY_OF_WORK, task_work);
-        first_tasks[group + 1] = first_tasks[group] + (int32_t)spfi_max(tasks, 1);
-        begin = end;
-    }
+    const int64_t groups = args->work.groups;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, groups + 1, sizeof *first_tasks, &args->first_tasks));
+    SPFI_TRY(run_count_tasks(ctx, groups, args));
+    SPFI_TRY(spfi_scan(ctx, spfi_narrow_indices(args->first_tasks), groups, NULL));
+    SPFI_TRY(spfi_read_back(ctx, first_tasks, args->first_tasks,
+                            (groups + 1) * (int64_t)sizeof *first_tasks));
+    args->count = first_tasks[groups];
     return SPF_OK;
 }
 
 spf_status spfi_schedule_build(spfi_pool *pool, const spfi_workload *work, spfi_schedule *out,
                                int32_t *first_tasks)
 {
-    spf_context *ctx = pool->ctx;
-    int32_t of_one_group[2];
-    if (first_tasks == NULL)
-        first_tasks = of_one_group;
-    place_task_args args = {.offsets = work->offsets, .rows = work->rows};
-    args.task_work = work_per_task(ctx, work);
+    place_task_args args = {.work = *work, .task_work = work_per_task(pool->ctx, work)};
     args.longest_whole_row = spfi_max(args.task_work, ALWAYS_WHOLE_ROW);
-    SPFI_TRY(count_tasks(ctx, work, args.task_work, first_tasks));
+    args.count = tasks_for(&args, work->nnz);
+    if (work->groups > 1) {
+        SPFI_TRY(count_by_group(pool->ctx, &args, first_tasks));
+    } else if (first_tasks != NULL) {
+        first_tasks[0] = 0;
+        first_tasks[1] = args.count;
+    }
 
-    out->count = first_tasks[work->groups];
+    out->count = args.count;
     SPFI_TRY(spfi_alloc(pool, (int64_t)out->count + 1, sizeof *out->tasks, &out->tasks));
     SPFI_TRY(spfi_alloc(pool, out->count, 2 * spf_type_size(work->type), &out->parts));
     SPFI_TRY(spfi_alloc_zeroed(pool, out->count, sizeof *out->tickets, &out->tickets));
     args.tasks = out->tasks;
-    for (int32_t group = 0; group < work->groups; group++) {
-        args.first_row = group * work->rows;
-        args.first_task = first_tasks[group];
-        args.count = first_tasks[group + 1] - first_tasks[group];
-        SPFI_TRY(run_place_task(ctx, (int64_t)args.count + 1, &args));
-    }
-    return SPF_OK;
+    return run_place_task(pool->ctx, (int64_t)out->count + 1, &args);
 }
 
 spf_status spfi_has_empty_rows(spf_context *ctx, const spfi_workload *work, bool *answer)
@@ -95,9 +86,10 @@ spf_status spfi_schedule_mark_rows(spfi_pool *pool, const spfi_workload *work,
     const int64_t rows = work->groups * work->rows;
     const int64_t words = spfi_ceil_div(rows, 32);
     bool has_empty_rows = false;
-    SPFI_TRY(spfi_has_empty_rows(pool->ctx, work, &has_empty_rows));
+    /* Allocating before the wait hides it behind the kernels that are still running. */
     SPFI_TRY(spfi_alloc_zeroed(pool, spfi_ceil_div(work->nnz, 32), sizeof(uint32_t),
                                &schedule->row_ends));
+    SPFI_TRY(spfi_has_empty_rows(pool->ctx, work, &has_empty_rows));
     /* A product reads two words at a time. */
     if (has_empty_rows)
         SPFI_TRY(spfi_alloc_zeroed(pool, words + 1, sizeof(uint32_t), &schedule->occupied));

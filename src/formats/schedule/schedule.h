@@ -54,8 +54,8 @@ typedef struct {
     spf_type type;
 } spfi_workload;
 
-/* `first_tasks` is NULL, or a host array that receives each group's first task and then the count.
- */
+/* `first_tasks` is a host array that receives each group's first task and then the count. With one
+ * group it may be NULL. */
 spf_status spfi_schedule_build(spfi_pool *pool, const spfi_workload *work, spfi_schedule *out,
                                int32_t *first_tasks);
 

@@ -8,56 +8,76 @@
 enum { ROWS_PER_ENTRY_OF_WORK = 4 };
 
 typedef struct {
-    spfi_indices offsets;
-    int64_t first_row, rows; /* of this group */
+    spfi_workload work;
     int64_t task_work, longest_whole_row;
-    int32_t first_task, count;
+    int32_t count;
+    int32_t *first_tasks; /* of each group and then the count; NULL for one group */
     spfi_task *tasks;
 } place_task_args;
 
-/* The work in the group before its row `row`. */
-SPFI_INLINE int64_t work_before(const place_task_args *k, int64_t row)
+SPFI_INLINE int32_t tasks_for(const place_task_args *k, int64_t entries)
 {
-    return spfi_index(k->offsets, k->first_row + row) - spfi_index(k->offsets, k->first_row) +
-           row / ROWS_PER_ENTRY_OF_WORK;
+    const int64_t work = entries + k->work.rows / ROWS_PER_ENTRY_OF_WORK;
+    return (int32_t)spfi_max(spfi_ceil_div(work, k->task_work), 1);
 }
 
-/* The group's last row that starts at or before `work`. */
-SPFI_INLINE int64_t row_at_work(const place_task_args *k, int64_t work)
+typedef place_task_args count_tasks_args;
+
+SPFI_INLINE void count_tasks(const count_tasks_args *k, int64_t group)
 {
-    int64_t low = 0;
-    int64_t high = k->rows - 1;
-    while (low < high) {
-        const int64_t middle = high - (high - low) / 2;
-        if (work_before(k, middle) <= work)
-            low = middle;
-        else
-            high = middle - 1;
+    k->first_tasks[group] = tasks_for(k, spfi_index(k->work.offsets, (group + 1) * k->work.rows) -
+                                             spfi_index(k->work.offsets, group * k->work.rows));
+}
+SPFI_MAP_KERNEL(count_tasks)
+
+typedef struct {
+    spfi_indices offsets;
+    int64_t first_row, first_task;
+} task_group;
+
+SPFI_INLINE task_group group_of_task(const place_task_args *k, int64_t task)
+{
+    task_group group = {k->work.offsets, 0, 0};
+    if (k->first_tasks != NULL) {
+        const int64_t number =
+            spfi_lower_bound(spfi_narrow_indices(k->first_tasks), 1, k->work.groups, task + 1) - 1;
+        group.first_row = number * k->work.rows;
+        group.first_task = k->first_tasks[number];
     }
-    return low;
+    return group;
+}
+
+/* The work in a group before its row `row`. */
+SPFI_CALLBACK int64_t work_before(const void *of_group, int64_t row)
+{
+    const task_group *group = (const task_group *)of_group;
+    return spfi_index(group->offsets, group->first_row + row) -
+           spfi_index(group->offsets, group->first_row) + row / ROWS_PER_ENTRY_OF_WORK;
 }
 
 SPFI_INLINE void place_task(const place_task_args *k, int64_t i)
 {
+    const task_group group = group_of_task(k, i);
+    const int64_t work = (i - group.first_task) * k->task_work;
     spfi_task task = {0, 0, -1, -1};
-    int64_t row = i == 0 ? 0 : k->rows;
+    int64_t row = i < k->count ? 0 : k->work.rows;
     int64_t into_row = 0;
-    if (i > 0 && i < k->count) {
-        row = row_at_work(k, i * k->task_work);
-        const int64_t start = work_before(k, row);
-        const int64_t length = spfi_row_length(k->offsets, k->first_row + row);
-        const int64_t into = i * k->task_work - start;
+    if (work > 0 && i < k->count) {
+        row = spfi_last_within(work, k->work.rows - 1, work_before, &group);
+        const int64_t start = work_before(&group, row);
+        const int64_t length = spfi_row_length(group.offsets, group.first_row + row);
+        const int64_t into = work - start;
         if (length > k->longest_whole_row && into > 0 && into < length) {
             into_row = into;
-            task.first_part = k->first_task + (int32_t)(start / k->task_work);
-            task.last_part = k->first_task + (int32_t)((start + length - 1) / k->task_work);
+            task.first_part = (int32_t)(group.first_task + start / k->task_work);
+            task.last_part = (int32_t)(group.first_task + (start + length - 1) / k->task_work);
         } else if (2 * into > length) {
             row++;
         }
     }
-    task.position = spfi_index(k->offsets, k->first_row + row) + into_row;
-    task.row = (int32_t)(k->first_row + row);
-    k->tasks[k->first_task + i] = task;
+    task.position = spfi_index(group.offsets, group.first_row + row) + into_row;
+    task.row = (int32_t)(group.first_row + row);
+    k->tasks[i] = task;
 }
 SPFI_MAP_KERNEL(place_task)
 
