@@ -8,6 +8,10 @@
  * SPFI_MAP_KERNEL(name)       void name(const name_args *, int64_t i)
  *     run_name(ctx, n, &args) calls it for each i below n, in any order. Launches.
  *
+ * SPFI_TEAM_KERNEL(name)      void name(const name_args *, int64_t i), as an SPFI_TEAM_INLINE
+ *     Like a map, but all lanes of a team (see team.h) share each i, which stands for hundreds of
+ *     elements. Launches.
+ *
  * SPFI_ENTRY_KERNEL(name)     void name(const name_args *, int32_t row, int64_t position)
  *     run_name(ctx, offsets, rows, entries, &args) calls it for each position below `entries` with
  *     the row that the offsets put it in, balanced by entries. Launches.
@@ -25,6 +29,7 @@
 #define SPFI_BACKEND_KERNEL_H
 
 #include "backend/memory.h"
+#include "backend/team.h"
 
 #include <string.h>
 

@@ -28,8 +28,9 @@ libspfi_la_SOURCES += \
 	src/backend/memory.h \
 	src/backend/primitives.c \
 	src/backend/primitives.h \
+	src/backend/primitives_kernels.h \
 	src/backend/squares.h \
-	src/backend/primitives_kernels.h
+	src/backend/team.h
 
 if HAVE_CUDA
 libspfi_la_SOURCES += \

@@ -42,9 +42,9 @@ SPFI_INLINE void length_spread_finish(const length_spread_args *k, const length_
 }
 SPFI_REDUCE_KERNEL(length_spread)
 
-/* Neighbouring chunks of rows count into different copies of the histogram, to spread the atomics.
- */
-enum { HISTOGRAM_CHUNK = 32, HISTOGRAM_COPIES = 64, PRIVATE_LENGTHS = 32 };
+/* A team counts a chunk of rows. Neighbouring chunks count into
+ * different copies of the histogram, to spread the atomics. */
+enum { HISTOGRAM_CHUNK = 1024, HISTOGRAM_COPIES = 64, PRIVATE_LENGTHS = 32 };
 
 typedef struct {
     spfi_indices offsets;
@@ -52,12 +52,13 @@ typedef struct {
     int32_t *copies; /* [HISTOGRAM_COPIES][SPFI_LENGTH_BINS] */
 } count_lengths_args;
 
-SPFI_INLINE void count_lengths(const count_lengths_args *k, int64_t chunk)
+SPFI_TEAM_INLINE void count_lengths(const count_lengths_args *k, int64_t chunk)
 {
     int32_t *bins = k->copies + chunk % HISTOGRAM_COPIES * SPFI_LENGTH_BINS;
     const int64_t end = spfi_min(k->rows, (chunk + 1) * HISTOGRAM_CHUNK);
-    uint8_t short_rows[PRIVATE_LENGTHS] = {0};
-    for (int64_t row = chunk * HISTOGRAM_CHUNK; row < end; row++) {
+    int32_t short_rows[PRIVATE_LENGTHS] = {0};
+    for (int64_t row = chunk * HISTOGRAM_CHUNK + spfi_team_lane(); row < end;
+         row += SPFI_TEAM_LANES) {
         const int64_t length = spfi_row_length(k->offsets, row);
         if (length < PRIVATE_LENGTHS)
             short_rows[length]++;
@@ -67,11 +68,13 @@ SPFI_INLINE void count_lengths(const count_lengths_args *k, int64_t chunk)
                                           : SPFI_EXACT_LENGTHS + spfi_bit_length((uint64_t)length)),
                               1);
     }
-    for (int length = 0; length < PRIVATE_LENGTHS; length++)
-        if (short_rows[length] != 0)
-            spfi_atomic_add32(bins + length, short_rows[length]);
+    for (int length = 0; length < PRIVATE_LENGTHS; length++) {
+        const int32_t rows = spfi_team_sum(short_rows[length]);
+        if (rows != 0 && spfi_team_lane() == 0)
+            spfi_atomic_add32(bins + length, rows);
+    }
 }
-SPFI_MAP_KERNEL(count_lengths)
+SPFI_TEAM_KERNEL(count_lengths)
 
 typedef struct {
     const int32_t *copies;

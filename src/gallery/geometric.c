@@ -121,7 +121,7 @@ static spf_status geometric(const spf_context *ctx, spfi_pattern *pattern, int d
     c.starts = (int32_t *)(c.points + pattern->rows);
     *(cloud *)pattern->tables = c;
 
-    SPFI_TRY(spfi_cpu_map(ctx, pattern->rows, count_points, &c));
+    SPFI_TRY(spfi_cpu_map(ctx, pattern->rows, 1, count_points, &c));
     int64_t fullest = 0;
     for (int64_t cell = 0; cell < cells; cell++) {
         fullest = spfi_max(fullest, c.starts[cell + 1]);
@@ -130,7 +130,7 @@ static spf_status geometric(const spf_context *ctx, spfi_pattern *pattern, int d
     pattern->row = geometric_row;
     pattern->longest = spfi_min(pattern->rows, 27 * fullest);
     pattern->ordered = true;
-    return spfi_cpu_map(ctx, cells, place_points, &c);
+    return spfi_cpu_map(ctx, cells, 1, place_points, &c);
 }
 
 spf_status spfi_gallery_geometric_2d(const spf_context *ctx, spfi_pattern *pattern)

@@ -11,7 +11,7 @@ for tool in ${TOOLS:-memcheck racecheck initcheck synccheck}; do
         # have none, and CUB's and cuSPARSE's.
         filter=
         if [ "$tool" = racecheck ]; then
-            for name in map_kernel find_kernel 3cub cusparse; do
+            for name in map_kernel team_kernel find_kernel 3cub cusparse; do
                 filter="$filter --kernel-name-exclude kns=$name"
             done
         fi

@@ -21,6 +21,11 @@ static int64_t scatter(int64_t row, int64_t k, int64_t bound)
     return test_random_below(&state, bound);
 }
 
+static int64_t diagonal(int64_t row, int64_t k)
+{
+    return row + k;
+}
+
 static int64_t stencil(int64_t row, int64_t k)
 {
     static const int64_t offsets[] = {-41, -40, -1, 0, 1, 39, 40};
@@ -32,6 +37,17 @@ static int64_t stencil_with_dense_rows(int64_t row, int64_t k)
     if (row == 300 || row == 2999)
         return k;
     return k < 7 ? stencil(row, k) : -1;
+}
+
+/* Every seventh row has a hole, and the others lie on all their diagonals. */
+static int64_t holed_band(int64_t row, int64_t k)
+{
+    return row % 7 == 0 && k == row % 33 ? -1 : row + 3 * k - 2;
+}
+
+static int64_t one_entry_a_page(int64_t row, int64_t k)
+{
+    return (k + row % 2) * 8192 + scatter(row, k, 4096);
 }
 
 static int64_t near_diagonal(int64_t row, int64_t k)
@@ -105,6 +121,8 @@ static const sample samples[] = {
     {"diagonals", true, 3000, 2990, 7, stencil, 0},
     {"constant diagonals", true, 3000, 3100, 7, stencil, 1},
     {"diagonals", true, 3000, 3000, 1500, stencil_with_dense_rows, 0},
+    {"diagonals", true, 1003, 1020, 13, holed_band, 0},
+    {"constant diagonals", true, 1003, 1100, 32, holed_band, 1},
     {"value dictionary", true, 3000, 3000, 1500, stencil_with_dense_rows, 1},
     {"16-bit offsets", false, 2000, 2200, 12, near_diagonal, 0},
     {"16-bit pages", false, 1000, 210000, 12, three_planes, 0},
@@ -286,6 +304,38 @@ START_TEST(one_value_too_many_means_no_dictionary)
 }
 END_TEST
 
+START_TEST(each_encoding_ends_at_its_limit)
+{
+    const test_cell cell = test_grid_cell(_i);
+    for (int excess = 0; excess <= 1; excess++) {
+        const test_reference band =
+            reference_of(&(sample){"", true, 1024, 1200, 32 + excess, holed_band, 0});
+        const test_reference paged =
+            reference_of(&(sample){"", false, 8, 140000, 15 + excess, one_entry_a_page, 0});
+        const spf_matrix *a = pack(cell, true, band);
+        const spf_matrix *b = pack(cell, false, paged);
+        EXPECT(entries_under(a, "diagonals") == (excess == 0 ? band.nnz : 0));
+        EXPECT(entries_under(b, "16-bit pages") == (excess == 0 ? paged.nnz : 0));
+        EXPECT_MATRIX(a, band, 0);
+        EXPECT_MATRIX(b, paged, 0);
+    }
+}
+END_TEST
+
+START_TEST(one_odd_value_spoils_only_its_own_diagonal)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_reference reference = reference_of(&(sample){"", true, 256, 256, 1, diagonal, 1});
+    for (int64_t row = 0; row < 128; row += 127) {
+        reference.values[row] = 9;
+        const spf_matrix *a = pack(cell, true, reference);
+        EXPECT(entries_under(a, "constant diagonals") == 128);
+        EXPECT_PRODUCT(SPF_NO_TRANSPOSE, 1, a, 0, reference);
+        reference.values[row] = reference.values[1];
+    }
+}
+END_TEST
+
 static int64_t short_diagonal_and_strays(int64_t row, int64_t k)
 {
     if (row < 20000)
@@ -334,6 +384,8 @@ static Suite *packed_suite(void)
     test_add_csr_grid(suite, new_values_fit_in_place_and_end_the_short_forms);
     test_add_csr_grid(suite, the_dictionary_is_keyed_on_bits);
     test_add_csr_grid(suite, one_value_too_many_means_no_dictionary);
+    test_add_csr_grid(suite, each_encoding_ends_at_its_limit);
+    test_add_csr_grid(suite, one_odd_value_spoils_only_its_own_diagonal);
     test_add_csr_grid(suite, packed_holds_at_most_a_quarter_more_than_csr);
     test_add_csr_grid(suite, awkward_shapes_survive_every_plan);
     return suite;

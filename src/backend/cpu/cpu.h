@@ -34,7 +34,8 @@ typedef void spfi_entry_range(const void *args, spfi_indices offsets, int32_t ro
 typedef int64_t spfi_find_range(const void *args, int64_t begin, int64_t end);
 typedef void spfi_reduce_range(const void *args, int64_t begin, int64_t end, void *state);
 
-spf_status spfi_cpu_map(const spf_context *ctx, int64_t n, spfi_map_range *range, const void *args);
+spf_status spfi_cpu_map(const spf_context *ctx, int64_t n, int weight, spfi_map_range *range,
+                        const void *args);
 spf_status spfi_cpu_entries(const spf_context *ctx, spfi_indices offsets, int64_t rows,
                             int64_t entries, spfi_entry_range *range, const void *args);
 spf_status spfi_cpu_find(const spf_context *ctx, int64_t n, spfi_find_range *range,

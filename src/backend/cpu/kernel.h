@@ -7,7 +7,8 @@
 
 #define SPFI_RUNNER static inline __attribute__((unused)) spf_status
 
-#define SPFI_MAP_KERNEL(name)                                                                      \
+/* `weight` is about how many elements each index stands for. */
+#define SPFI_WEIGHTED_KERNEL(name, weight)                                                         \
     SPFI_MAP_SIGNATURE(name);                                                                      \
     static void name##_range(const void *args, int64_t begin, int64_t end)                         \
     {                                                                                              \
@@ -18,8 +19,11 @@
     SPFI_RUNNER run_##name(spf_context *ctx, int64_t n, const name##_args *args)                   \
     {                                                                                              \
         return SPFI_DISPATCH(ctx, spfi_cuda_##name(ctx, n, args),                                  \
-                             spfi_cpu_map(ctx, n, name##_range, args));                            \
+                             spfi_cpu_map(ctx, n, weight, name##_range, args));                    \
     }
+
+#define SPFI_MAP_KERNEL(name) SPFI_WEIGHTED_KERNEL(name, 1)
+#define SPFI_TEAM_KERNEL(name) SPFI_WEIGHTED_KERNEL(name, 256)
 
 #define SPFI_ENTRY_KERNEL(name)                                                                    \
     SPFI_ENTRY_SIGNATURE(name);                                                                    \

@@ -54,9 +54,10 @@ static void map_part(void *args, int part, int parts)
     l->range.map(l->args, spfi_cpu_split(l->n, part, parts), spfi_cpu_split(l->n, part + 1, parts));
 }
 
-spf_status spfi_cpu_map(const spf_context *ctx, int64_t n, spfi_map_range *range, const void *args)
+spf_status spfi_cpu_map(const spf_context *ctx, int64_t n, int weight, spfi_map_range *range,
+                        const void *args)
 {
-    spfi_cpu_parallel(spfi_cpu_parts(ctx, n), map_part,
+    spfi_cpu_parallel(spfi_cpu_parts(ctx, n * weight), map_part,
                       &(loop){.n = n, .args = args, .range.map = range});
     return SPF_OK;
 }

@@ -63,8 +63,7 @@ __device__ __forceinline__ int warp_number()
 
 /* Publishes this thread's earlier stores and counts it in. Returns true for the one that comes
  * after all `others`, which leaves the ticket at 0 and must fence before it reads their stores.
- * Unlike
- * __threadfence, this does not empty the multiprocessor's L1 cache. */
+ * Unlike __threadfence, this does not empty the multiprocessor's L1 cache. */
 __device__ __forceinline__ bool take_ticket(unsigned *ticket, unsigned others)
 {
 #ifdef __CUDA_ARCH__
@@ -89,6 +88,18 @@ __device__ __forceinline__ int warp_prefix_sum(int value)
             value += earlier;
     }
     return value;
+}
+
+/* The least of the warp's values, in every lane. */
+__device__ __forceinline__ int warp_min(int value)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(all_lanes, value);
+#else
+    for (int distance = warp_size / 2; distance > 0; distance /= 2)
+        value = min(value, __shfl_xor_sync(all_lanes, value, distance));
+    return value;
+#endif
 }
 
 /* The sum over each aligned group of `lanes` lanes, in every lane of it. */

@@ -37,6 +37,17 @@ spf_status map(spf_context *ctx, int64_t n, const Args *args)
                   {spfi_ceil_div(n, items * loop_threads), loop_threads}, n, items, *args);
 }
 
+constexpr int teams_per_block = loop_threads / warp_size;
+
+template <class Args, void body(const Args *, int64_t)>
+__global__ void __launch_bounds__(loop_threads) team_kernel(int64_t n, const Args args)
+{
+    const int64_t i = int64_t(blockIdx.x) * teams_per_block + warp_number();
+    begin_kernel();
+    if (i < n)
+        body(&args, i);
+}
+
 /* The row among [low, high] that holds `position`, found by a whole warp, 32 ways at a step. */
 __device__ inline int32_t warp_find_row(spfi_indices offsets, int64_t low, int64_t high,
                                         int64_t position)
@@ -209,6 +220,13 @@ spf_status find(spf_context *ctx, int64_t n, const Args *args, int64_t *first)
     extern "C" SPFI_MAP_SIGNATURE(name)                                                            \
     {                                                                                              \
         return spfi::map<name##_args, name>(ctx, n, args);                                         \
+    }
+
+#define SPFI_TEAM_KERNEL(name)                                                                     \
+    extern "C" SPFI_MAP_SIGNATURE(name)                                                            \
+    {                                                                                              \
+        const spfi::Grid grid = {spfi_ceil_div(n, spfi::teams_per_block), spfi::loop_threads};     \
+        return spfi::launch(ctx, spfi::team_kernel<name##_args, name>, grid, n, *args);            \
     }
 
 #define SPFI_ENTRY_KERNEL(name)                                                                    \

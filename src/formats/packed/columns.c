@@ -7,22 +7,23 @@ spf_status spfi_columns_build(spfi_pool *pool, const spfi_schedule *schedule, co
                               int64_t nnz, spfi_columns *out)
 {
     spf_context *ctx = pool->ctx;
-    const int spare_codes = spfi_is_gpu(ctx) ? 0 : CODE_ALIGNMENT;
-    int64_t *starts = NULL;
+    const int64_t tasks = schedule->count;
+    choose_columns_args args = {.tasks = schedule->tasks,
+                                .plain = plain,
+                                .spare_codes = spfi_is_gpu(ctx) ? 0 : CODE_ALIGNMENT};
     int64_t bytes = 0;
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, (int64_t)schedule->count + 1, sizeof *starts, &starts));
-    SPFI_TRY(spfi_alloc(pool, schedule->count, sizeof *out->tiles, &out->tiles));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, tasks + 1, sizeof *args.starts, &args.starts));
+    SPFI_TRY(spfi_alloc(pool, tasks, sizeof *out->tiles, &out->tiles));
     SPFI_TRY(spfi_alloc(pool, spfi_ceil_div(nnz, SPFI_STEP_ENTRIES), sizeof *out->task_hints,
                         &out->task_hints));
-    SPFI_TRY(run_choose_columns(
-        ctx, schedule->count,
-        &(choose_columns_args){schedule->tasks, plain, starts, *out, spare_codes}));
-    SPFI_TRY(spfi_scan(ctx, (spfi_indices){starts, true}, schedule->count, &bytes));
+    args.out = *out;
+    SPFI_TRY(run_choose_columns(ctx, tasks, &args));
+    SPFI_TRY(spfi_scan(ctx, (spfi_indices){args.starts, true}, tasks, &bytes));
+    SPFI_TRY(run_place_columns(ctx, tasks, &args));
     /* A product may load a few codes past the last, and ignores them. */
     SPFI_TRY(spfi_alloc_zeroed(pool, bytes + CODE_ALIGNMENT, 1, &out->bytes));
-    return run_write_columns(
-        ctx, schedule->count,
-        &(write_columns_args){schedule->tasks, plain, starts, *out, spare_codes});
+    args.out = *out;
+    return run_write_columns(ctx, tasks, &args);
 }
 
 spf_status spfi_columns_census(spf_context *ctx, const spfi_schedule *schedule,

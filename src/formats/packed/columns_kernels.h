@@ -21,26 +21,40 @@ typedef struct {
     int count;
 } page_set;
 
-/* The number of the column's page, which is added if it is new. SPFI_PAGES if there is no room. */
-SPFI_INLINE int page_of(page_set *pages, int32_t column)
+/* The number of the page of each lane's column. New pages are added while there is room, and a lane
+ * whose page finds none gets SPFI_PAGES. */
+SPFI_TEAM_INLINE int page_of(page_set *pages, int32_t column)
 {
     const int32_t first = column & ~SPFI_PAGE_MASK;
     int page = 0;
     while (page < pages->count && pages->first_columns[page] != first)
         page++;
-    if (page == pages->count && page < SPFI_PAGES)
-        pages->first_columns[pages->count++] = first;
+    while (pages->count < SPFI_PAGES && spfi_team_any(page == pages->count)) {
+        const bool is_new = page == pages->count;
+        const int32_t added = spfi_team_min(is_new ? first : INT32_MAX);
+        pages->first_columns[pages->count++] = added;
+        page += is_new && first != added;
+    }
     return page;
 }
 
-SPFI_INLINE bool fits_pages(const int32_t *columns, int count)
+/* This lane's index in a round of the team that starts at `round`. Lanes past the end repeat the
+ * last index, so that they can keep in step. */
+SPFI_TEAM_INLINE int index_in_round(int round, int count)
+{
+    return (int)spfi_min(round + spfi_team_lane(), count - 1);
+}
+
+SPFI_TEAM_INLINE bool fits_pages(const int32_t *columns, int count)
 {
     page_set pages;
     pages.count = 0;
-    for (int i = 0; i < count; i++)
-        if ((i == 0 || (columns[i] ^ columns[i - 1]) > SPFI_PAGE_MASK) &&
-            page_of(&pages, columns[i]) == SPFI_PAGES)
+    for (int round = 0; round < count; round += SPFI_TEAM_LANES) {
+        const int i = index_in_round(round, count);
+        if (spfi_team_any(i == 0 || (columns[i] ^ columns[i - 1]) > SPFI_PAGE_MASK) &&
+            spfi_team_any(page_of(&pages, columns[i]) == SPFI_PAGES))
             return false;
+    }
     return true;
 }
 
@@ -55,29 +69,35 @@ SPFI_INLINE int common_divisor(int a, int b)
 }
 
 /* The longest run, up to SPFI_LONGEST_RUN, into which the columns divide. */
-SPFI_INLINE int run_length_of(const int32_t *columns, int count)
+SPFI_TEAM_INLINE int run_length_of(const int32_t *columns, int count)
 {
     int period = count;
-    for (int i = 1; i < count && period > 1; i++)
+    for (int round = 1; round < count; round += SPFI_TEAM_LANES) {
+        const int i = index_in_round(round, count);
         if (columns[i] - 1 != columns[i - 1])
             period = common_divisor(i, period);
+        if (spfi_team_any(period == 1))
+            return 1;
+    }
     int run = SPFI_LONGEST_RUN;
-    while (period % run != 0)
+    while (spfi_team_any(period % run != 0))
         run--;
     return run;
 }
 
-SPFI_INLINE void choose_columns(const choose_columns_args *k, int64_t task)
+SPFI_TEAM_INLINE void choose_columns(const choose_columns_args *k, int64_t task)
 {
     const int64_t begin = k->tasks[task].position;
     const int count = (int)(k->tasks[task + 1].position - begin);
     const int32_t *columns = k->plain + begin;
     int32_t least = INT32_MAX;
     int32_t most = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = spfi_team_lane(); i < count; i += SPFI_TEAM_LANES) {
         least = columns[i] < least ? columns[i] : least;
         most = columns[i] > most ? columns[i] : most;
     }
+    least = spfi_team_min(least);
+    most = spfi_team_max(most);
     spfi_column_tile tile = {0, least, SPFI_COLUMNS_OFFSET16, 1, 0};
     int64_t code_bytes = 2;
     if (most - least >= 1 << 16 && fits_pages(columns, count)) {
@@ -96,42 +116,50 @@ SPFI_INLINE void choose_columns(const choose_columns_args *k, int64_t task)
             tile.run > 1 ? count / tile.run : begin + count - spfi_task_origin(begin);
         tile.codes = (uint16_t)(spfi_round_up(used, CODE_ALIGNMENT) + k->spare_codes);
     }
+    if (spfi_team_lane() != 0)
+        return;
     k->out.tiles[task] = tile;
     k->starts[task] = tile.start + spfi_round_up(tile.codes * code_bytes, TILE_ALIGNMENT);
 }
-SPFI_MAP_KERNEL(choose_columns)
+SPFI_TEAM_KERNEL(choose_columns)
+
+typedef choose_columns_args place_columns_args;
+
+SPFI_INLINE void place_columns(const place_columns_args *k, int64_t task)
+{
+    k->out.tiles[task].start += k->starts[task];
+    for (int64_t step = spfi_ceil_div(k->tasks[task].position, SPFI_STEP_ENTRIES);
+         step * SPFI_STEP_ENTRIES < k->tasks[task + 1].position; step++)
+        k->out.task_hints[step] = (int32_t)task;
+}
+SPFI_MAP_KERNEL(place_columns)
 
 typedef choose_columns_args write_columns_args;
 
-SPFI_INLINE void write_columns(const write_columns_args *k, int64_t task)
+SPFI_TEAM_INLINE void write_columns(const write_columns_args *k, int64_t task)
 {
+    const spfi_column_tile tile = k->out.tiles[task];
     const int64_t begin = k->tasks[task].position;
-    const int64_t end = k->tasks[task + 1].position;
-    spfi_column_tile tile = k->out.tiles[task];
+    const int count = (int)(k->tasks[task + 1].position - begin) / tile.run;
+    const int first_code = tile.run > 1 ? 0 : (int)(begin - spfi_task_origin(begin));
     page_set pages;
     pages.count = 0;
-    tile.start += k->starts[task];
-    k->out.tiles[task] = tile;
-    for (int64_t step = spfi_ceil_div(begin, SPFI_STEP_ENTRIES); step * SPFI_STEP_ENTRIES < end;
-         step++)
-        k->out.task_hints[step] = (int32_t)task;
-
-    int64_t code = tile.run > 1 ? 0 : begin - spfi_task_origin(begin);
-    for (int64_t i = begin; i < end; i += tile.run, code++) {
-        int32_t offset = k->plain[i] - tile.base;
+    for (int round = 0; round < count; round += SPFI_TEAM_LANES) {
+        const int i = index_in_round(round, count);
+        const int32_t column = k->plain[begin + (int64_t)i * tile.run];
+        int32_t offset = column - tile.base;
         if (tile.kind == SPFI_COLUMNS_PAGED16)
-            offset =
-                page_of(&pages, k->plain[i]) << SPFI_PAGE_BITS | (k->plain[i] & SPFI_PAGE_MASK);
+            offset = page_of(&pages, column) << SPFI_PAGE_BITS | (column & SPFI_PAGE_MASK);
         else if (tile.kind == SPFI_COLUMNS_OFFSET24)
-            spfi_high_bytes(&k->out, &tile)[code] = (uint8_t)(offset >> 16);
+            spfi_high_bytes(&k->out, &tile)[first_code + i] = (uint8_t)(offset >> 16);
         else if (tile.kind == SPFI_COLUMNS_PLAIN)
-            spfi_high_halves(&k->out, &tile)[code] = (uint16_t)(offset >> 16);
-        spfi_low_codes(&k->out, &tile)[code] = (uint16_t)offset;
+            spfi_high_halves(&k->out, &tile)[first_code + i] = (uint16_t)(offset >> 16);
+        spfi_low_codes(&k->out, &tile)[first_code + i] = (uint16_t)offset;
     }
-    for (int page = 0; page < pages.count; page++)
+    for (int page = spfi_team_lane(); page < pages.count; page += SPFI_TEAM_LANES)
         spfi_page_table(&k->out, &tile)[page] = pages.first_columns[page];
 }
-SPFI_MAP_KERNEL(write_columns)
+SPFI_TEAM_KERNEL(write_columns)
 
 typedef spfi_column_census column_census_state;
 

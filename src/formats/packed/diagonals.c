@@ -7,6 +7,9 @@
 /* A warp takes a slice, so a GPU needs this many for each multiprocessor to be kept busy. */
 enum { FEWEST_SLICES = 4 };
 
+/* The mean length up to which the L1 cache holds a row of values for each thread. */
+enum { LONGEST_UNTILED_ROWS = 8 };
+
 /* Whether `count` diagonals that hold `entries` beat the stream, at its two bytes a column, and
  * keep the matrix within its budget. Entries left to the stream need row offsets of their own. */
 static bool pays(const spf_matrix *a, int64_t count, int64_t entries)
@@ -42,8 +45,8 @@ spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diag
     int64_t entries = 0;
     if (slices < (int64_t)FEWEST_SLICES * ctx->gpu.multiprocessors && !ctx->pack_as_if_large)
         return SPF_OK;
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, slices * SPFI_SLICE_DIAGONALS, sizeof *found.found,
-                        &found.found));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, found_place(a->nnz) + SPFI_SLICE_DIAGONALS,
+                        sizeof *found.found, &found.found));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.counts, &found.counts));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.entries, &found.entries));
     SPFI_TRY(run_find_diagonals(ctx, slices, &found));
@@ -54,8 +57,7 @@ spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diag
 
     out->nnz = entries;
     SPFI_TRY(allocate(a, slices, count, out));
-    SPFI_TRY(
-        run_mark_diagonals(ctx, slices * SPFI_SLICE_WORDS, &(mark_diagonals_args){found, *out}));
+    SPFI_TRY(run_keep_diagonals(ctx, slices, &(keep_diagonals_args){found, *out}));
     SPFI_TRY(spfi_diagonals_visit(
         a, out,
         &(spfi_visit){.action = SPFI_VISIT_PUT, .type = a->type, .vector = source->values}));
@@ -68,8 +70,12 @@ spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diago
 {
     if (diagonals->nnz == 0)
         return SPF_OK;
-    const diagonals_visit_args args = {*visit, *diagonals, a->offsets};
+    const diagonals_visit_args args = {*visit, *diagonals, a->offsets, a->rows};
     if (visit->action == SPFI_VISIT_GET)
         return run_diagonals_visit_in_order(a->ctx, a->offsets, a->rows, a->nnz, &args);
+    if (visit->action == SPFI_VISIT_PUT && diagonals->nnz > LONGEST_UNTILED_ROWS * a->rows &&
+        (spfi_is_gpu(a->ctx) || a->ctx->pack_as_if_large))
+        return run_diagonals_visit_tiled(a->ctx, spfi_round_up(a->rows, TILE_ROWS) * TILE_DIAGONALS,
+                                         &args);
     return run_diagonals_visit(a->ctx, a->rows, &args);
 }

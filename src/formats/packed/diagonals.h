@@ -26,7 +26,7 @@ typedef struct {
     int32_t *offsets; /* column - row, ascending in a slice */
     uint32_t *masks;  /* SPFI_SLICE_WORDS words */
     void *values;     /* SPFI_SLICE_ROWS values, 0 where there is no entry */
-    void *constants;  /* its first value */
+    void *constants;  /* its value, if it is constant */
 } spfi_diagonals;
 
 /* Leaves `out` empty if the encoding does not apply. */

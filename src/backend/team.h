@@ -1,0 +1,75 @@
+/* The lanes that share one call of a team kernel: a warp on the GPU, and a single lane on the CPU.
+ * All lanes of a team must reach each of these functions together, and all get the same answer. */
+#ifndef SPFI_BACKEND_TEAM_H
+#define SPFI_BACKEND_TEAM_H
+
+#include "core/numeric.h"
+
+#ifdef __CUDACC__
+
+#include "backend/cuda/intrinsics.cuh"
+
+#define SPFI_TEAM_INLINE __device__ __forceinline__
+
+enum { SPFI_TEAM_LANES = spfi::warp_size };
+
+SPFI_TEAM_INLINE int spfi_team_lane()
+{
+    return spfi::lane_number();
+}
+
+/* A bit for each lane, set where the condition holds. */
+SPFI_TEAM_INLINE uint32_t spfi_team_vote(bool condition)
+{
+    return __ballot_sync(spfi::all_lanes, condition);
+}
+
+SPFI_TEAM_INLINE int32_t spfi_team_min(int32_t value)
+{
+    return spfi::warp_min(value);
+}
+
+SPFI_TEAM_INLINE int32_t spfi_team_sum(int32_t value)
+{
+    return spfi::group_sum(value);
+}
+
+#else
+
+#define SPFI_TEAM_INLINE SPFI_INLINE
+
+enum { SPFI_TEAM_LANES = 1 };
+
+SPFI_TEAM_INLINE int spfi_team_lane(void)
+{
+    return 0;
+}
+
+SPFI_TEAM_INLINE uint32_t spfi_team_vote(bool condition)
+{
+    return condition;
+}
+
+SPFI_TEAM_INLINE int32_t spfi_team_min(int32_t value)
+{
+    return value;
+}
+
+SPFI_TEAM_INLINE int32_t spfi_team_sum(int32_t value)
+{
+    return value;
+}
+
+#endif
+
+SPFI_TEAM_INLINE bool spfi_team_any(bool condition)
+{
+    return spfi_team_vote(condition) != 0;
+}
+
+SPFI_TEAM_INLINE int32_t spfi_team_max(int32_t value)
+{
+    return ~spfi_team_min(~value);
+}
+
+#endif
