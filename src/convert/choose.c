@@ -37,17 +37,17 @@ spf_status spfi_read_options(const spf_convert_options *given, spf_convert_optio
     return SPF_OK;
 }
 
-spf_status spfi_survey_matrix(spf_context *ctx, const spfi_csr *shape,
-                              const spf_convert_options *options, spfi_survey *out)
+spf_status spfi_survey_matrix(const spf_matrix *a, const spf_convert_options *options,
+                              spfi_survey *out)
 {
-    *out = (spfi_survey){.ctx = ctx, .rows = shape->rows, .cols = shape->cols, .nnz = shape->nnz};
-    out->type = options->value_type != 0 ? options->value_type : shape->type;
-    SPFI_TRY(spfi_measure_rows(ctx, shape->offsets, shape->rows, shape->nnz, &out->lengths));
+    *out = (spfi_survey){.ctx = a->ctx, .rows = a->rows, .cols = a->cols, .nnz = a->nnz};
+    out->type = options->value_type != 0 ? options->value_type : a->type;
+    SPFI_TRY(spfi_measure_rows(a, &out->lengths));
     if (options->hyb_width == 0)
         out->hyb_width = spfi_best_hyb_width(out);
     else
         out->hyb_width = spfi_min(spfi_max(options->hyb_width, 0), out->lengths.longest);
-    return spfi_count_beyond(ctx, shape->offsets, shape->rows, out->hyb_width, &out->hyb_tail);
+    return spfi_count_beyond(a, &out->lengths, out->hyb_width, &out->hyb_tail);
 }
 
 static double padding_limit(const spf_convert_options *options)

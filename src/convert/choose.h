@@ -9,9 +9,9 @@ SPF_BEGIN_DECLARATIONS
 /* Checks a caller's options, which may be NULL. Zeros are left for the defaults. */
 spf_status spfi_read_options(const spf_convert_options *given, spf_convert_options *out);
 
-/* Measures the rows of `shape`, of which only the offsets are read, and settles the HYB width. */
-spf_status spfi_survey_matrix(spf_context *ctx, const spfi_csr *shape,
-                              const spf_convert_options *options, spfi_survey *out);
+/* Measures the rows of `a`, of which only the offsets are read, and settles the HYB width. */
+spf_status spfi_survey_matrix(const spf_matrix *a, const spf_convert_options *options,
+                              spfi_survey *out);
 
 /* Refuses a format that would pad beyond the limit, naming the bytes and a better one. */
 spf_status spfi_check_padding(const spfi_survey *survey, const spf_convert_options *options,

@@ -2,51 +2,88 @@
 
 #include "convert/assemble.h"
 #include "convert/choose.h"
+#include "formats/fill.h"
 
 #include <string.h>
 
 typedef struct {
     spf_format format;
-    int64_t width;
+    spfi_split split;
     char reason[sizeof(((spf_matrix *)0)->reason)];
 } plan;
 
 /* Settles the format and width, and refuses too much padding, from the offsets alone. */
 static spf_status make_plan(const spf_matrix *a, const spf_convert_options *options, plan *p)
 {
-    const spfi_csr shape = {a->rows, a->cols, a->nnz, a->type, a->offsets, NULL, NULL};
     spfi_survey survey;
     if (p->format != SPF_FORMAT_AUTO && p->format != SPF_FORMAT_ELL && p->format != SPF_FORMAT_HYB)
         return SPF_OK;
-    SPFI_TRY(spfi_survey_matrix(a->ctx, &shape, options, &survey));
+    SPFI_TRY(spfi_survey_matrix(a, options, &survey));
     if (p->format == SPF_FORMAT_AUTO)
         SPFI_TRY(spfi_recommend(&survey, options, &p->format, p->reason, sizeof p->reason));
-    p->width = p->format == SPF_FORMAT_ELL ? survey.lengths.longest : survey.hyb_width;
+    p->split = p->format == SPF_FORMAT_ELL ? (spfi_split){survey.lengths.longest, 0}
+                                           : (spfi_split){survey.hyb_width, survey.hyb_tail};
     return spfi_check_padding(&survey, options, p->format);
 }
 
-static spf_status change_value_type(spf_context *ctx, spfi_csr *csr, spf_type type)
+/* The matrix's rows with values of `type`, as temporaries where they have to be. */
+static spf_status rows_in_type(const spf_matrix *a, spf_type type, bool in_csr_order,
+                               spfi_rows *out)
 {
-    const spf_array from = {csr->values, csr->nnz, csr->type};
-    SPFI_TRY(spfi_check_fits(ctx, from, type));
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, csr->nnz, spf_type_size(type), &csr->values));
-    csr->type = type;
-    return spfi_transfer(ctx, from, (spf_array){csr->values, csr->nnz, type});
+    spfi_csr csr;
+    if (type == a->type && !in_csr_order)
+        return spfi_rows_of(a, out);
+    SPFI_TRY(spfi_csr_of(a, &csr));
+    *out = spfi_rows_of_csr(&csr);
+    if (type == a->type)
+        return SPF_OK;
+    const spf_array from = {csr.values, a->nnz, a->type};
+    SPFI_TRY(spfi_check_fits(a->ctx, from, type));
+    SPFI_TRY(spfi_alloc(&a->ctx->temporaries, a->nnz, spf_type_size(type), &out->tail_values));
+    return spfi_transfer(a->ctx, from, (spf_array){out->tail_values, a->nnz, type});
+}
+
+/* Gives the new matrix `b` the entries of `a`, and says where they are. */
+static spf_status copy_entries(const spf_matrix *a, spf_matrix *b, spfi_split split,
+                               spfi_rows *entries)
+{
+    spfi_selection whole = {0};
+    if (!spfi_has_rows(b))
+        return rows_in_type(a, b->type, true, entries);
+    SPFI_TRY(spfi_matrix_allocate(b, split, entries));
+    if (entries->width == 0 && b->type == a->type)
+        return spfi_get_entries(a, entries->tail_columns, entries->tail_values);
+    SPFI_TRY(rows_in_type(a, b->type, false, &whole.from));
+    return spfi_fill(b, entries, &whole);
 }
 
 spf_status spfi_convert(const spf_matrix *a, spf_format format, const spf_convert_options *options,
                         spf_matrix **out)
 {
     plan p = {.format = format};
-    spfi_csr source;
+    spfi_csr shape = spfi_csr_with(a, NULL, NULL);
+    spfi_rows entries;
     SPFI_TRY(make_plan(a, options, &p));
-    SPFI_TRY(spfi_csr_of(a, &source));
-    if (options->value_type != 0 && options->value_type != a->type)
-        SPFI_TRY(change_value_type(a->ctx, &source, options->value_type));
-    SPFI_TRY(spfi_matrix_build(a->ctx, p.format, &source, p.width, out));
-    (*out)->ell_padding_limit = options->ell_padding_limit;
-    memcpy((*out)->reason, p.reason, sizeof p.reason);
-    return spfi_copy_assembly(*out, &a->assembly);
+    if (options->value_type != 0)
+        shape.type = options->value_type;
+    SPFI_TRY(spfi_matrix_start(a->ctx, p.format, &shape, out));
+    spf_matrix *b = *out;
+    b->ell_padding_limit = options->ell_padding_limit;
+    memcpy(b->reason, p.reason, sizeof p.reason);
+    SPFI_TRY(spfi_transfer(a->ctx, spfi_array_of(a->offsets, a->rows + 1),
+                           spfi_array_of(b->offsets, a->rows + 1)));
+    SPFI_TRY(copy_entries(a, b, p.split, &entries));
+    SPFI_TRY(spfi_matrix_finish(b, &entries));
+    return spfi_copy_assembly(b, &a->assembly);
+}
+
+spf_status spfi_allocate_like(const spf_matrix *model, spf_matrix *a, spfi_rows *slots)
+{
+    spf_convert_options options = SPF_CONVERT_OPTIONS_INIT;
+    plan p = {.format = a->format};
+    options.ell_padding_limit = a->ell_padding_limit = model->ell_padding_limit;
+    SPFI_TRY(make_plan(a, &options, &p));
+    return spfi_matrix_allocate(a, p.split, slots);
 }
 
 spf_status spfi_convert_like(const spf_matrix *model, spf_matrix **result)

@@ -17,9 +17,7 @@ static spf_status export_entries(const spf_matrix *a, spf_array columns, spf_arr
     spf_array own_values;
     SPFI_TRY(stand_in(a->ctx, columns, SPF_I32, &own_columns));
     SPFI_TRY(stand_in(a->ctx, values, a->type, &own_values));
-    SPFI_TRY(spfi_matrix_visit(a, (spfi_visit){.action = SPFI_VISIT_GET,
-                                               .vector = own_values.data,
-                                               .columns = own_columns.data}));
+    SPFI_TRY(spfi_get_entries(a, own_columns.data, own_values.data));
     if (own_columns.data != columns.data)
         SPFI_TRY(spfi_transfer(a->ctx, own_columns, columns));
     return own_values.data != values.data ? spfi_transfer(a->ctx, own_values, values) : SPF_OK;

@@ -25,9 +25,8 @@ static void fill_statistics(const spfi_survey *s, spf_profile *profile)
 static spf_status make_profile(const spf_matrix *a, const spf_convert_options *options,
                                spf_profile *profile)
 {
-    const spfi_csr shape = {a->rows, a->cols, a->nnz, a->type, a->offsets, NULL, NULL};
     spfi_survey survey;
-    SPFI_TRY(spfi_survey_matrix(a->ctx, &shape, options, &survey));
+    SPFI_TRY(spfi_survey_matrix(a, options, &survey));
     fill_statistics(&survey, profile);
     return spfi_recommend(&survey, options, &profile->recommended, profile->reason,
                           sizeof profile->reason);

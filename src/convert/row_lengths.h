@@ -15,11 +15,10 @@ typedef struct {
     int64_t bins[SPFI_LENGTH_BINS];
 } spfi_row_lengths;
 
-spf_status spfi_measure_rows(spf_context *ctx, spfi_indices offsets, int64_t rows, int64_t nnz,
-                             spfi_row_lengths *out);
+spf_status spfi_measure_rows(const spf_matrix *a, spfi_row_lengths *out);
 
-/* The entries that rows have beyond their first `width`. Waits. */
-spf_status spfi_count_beyond(spf_context *ctx, spfi_indices offsets, int64_t rows, int64_t width,
+/* The entries that rows have beyond their first `width`. Waits if `lengths` cannot tell. */
+spf_status spfi_count_beyond(const spf_matrix *a, const spfi_row_lengths *lengths, int64_t width,
                              int64_t *entries);
 
 SPF_END_DECLARATIONS

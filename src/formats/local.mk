@@ -27,6 +27,9 @@ libspfi_la_SOURCES += \
 	src/formats/ell/ell_kernels.h \
 	src/formats/ell/multiply_cpu.c \
 	src/formats/ell/multiply_cpu_body.h \
+	src/formats/fill.c \
+	src/formats/fill.h \
+	src/formats/fill_kernels.h \
 	src/formats/hyb/hyb.c \
 	src/formats/hyb/hyb.h \
 	src/formats/layout.c \
@@ -68,6 +71,7 @@ libspfi_la_SOURCES += \
 	src/formats/csr/multiply_cuda.cu \
 	src/formats/ell/ell_kernels.cu \
 	src/formats/ell/multiply_cuda.cu \
+	src/formats/fill_kernels.cu \
 	src/formats/packed/columns_kernels.cu \
 	src/formats/packed/diagonals_cuda.cu \
 	src/formats/packed/diagonals_kernels.cu \

@@ -47,15 +47,37 @@ spf_status spfi_matrix_new(spf_context *ctx, spf_format format, const spfi_csr *
     return spfi_host_alloc(1, spfi_format_of(format)->storage_size, &a->storage);
 }
 
-spf_status spfi_matrix_build(spf_context *ctx, spf_format format, const spfi_csr *source,
-                             int64_t width, spf_matrix **out)
+spf_status spfi_matrix_start(spf_context *ctx, spf_format format, const spfi_csr *shape,
+                             spf_matrix **out)
 {
-    SPFI_TRY(spfi_matrix_new(ctx, format, source, out));
-    spf_matrix *a = *out;
-    SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
-    SPFI_TRY(spfi_transfer(ctx, spfi_array_of(source->offsets, a->rows + 1),
-                           spfi_array_of(a->offsets, a->rows + 1)));
-    return spfi_format_of(format)->from_csr(a, source, width);
+    SPFI_TRY(spfi_matrix_new(ctx, format, shape, out));
+    return spfi_alloc_indices(&(*out)->memory, shape->rows + 1, shape->nnz, &(*out)->offsets);
+}
+
+/* Temporaries with room for the matrix's entries. */
+static spf_status make_room(const spf_matrix *a, spfi_csr *out)
+{
+    *out = spfi_csr_with(a, NULL, NULL);
+    SPFI_TRY(spfi_alloc(&a->ctx->temporaries, a->nnz, sizeof *out->columns, &out->columns));
+    return spfi_alloc(&a->ctx->temporaries, a->nnz, spf_type_size(a->type), &out->values);
+}
+
+spf_status spfi_matrix_allocate(spf_matrix *a, spfi_split split, spfi_rows *slots)
+{
+    spfi_csr staged;
+    if (spfi_has_rows(a)) {
+        SPFI_TRY(spfi_format_of(a->format)->allocate(a, split));
+        return spfi_rows_of(a, slots);
+    }
+    SPFI_TRY(make_room(a, &staged));
+    *slots = spfi_rows_of_csr(&staged);
+    return SPF_OK;
+}
+
+spf_status spfi_matrix_finish(spf_matrix *a, const spfi_rows *slots)
+{
+    const spfi_format *format = spfi_format_of(a->format);
+    return format->finish != NULL ? format->finish(a, slots) : SPF_OK;
 }
 
 void spf_matrix_destroy(spf_matrix *a)
@@ -94,24 +116,24 @@ spf_status spfi_matrix_visit(const spf_matrix *a, spfi_visit visit)
     return a->nnz == 0 ? SPF_OK : spfi_format_of(a->format)->visit(a, &visit);
 }
 
+spf_status spfi_get_entries(const spf_matrix *a, int32_t *columns, void *values)
+{
+    return spfi_matrix_visit(
+        a, (spfi_visit){.action = SPFI_VISIT_GET, .vector = values, .columns = columns});
+}
+
 spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out)
 {
-    spfi_pool *temporaries = &a->ctx->temporaries;
-    *out = (spfi_csr){a->rows, a->cols, a->nnz, a->type, a->offsets, NULL, NULL};
     if (a->format == SPF_FORMAT_CSR) {
-        out->columns = spfi_csr_storage_of(a)->columns;
-        out->values = spfi_csr_storage_of(a)->values;
+        *out = spfi_csr_with(a, spfi_csr_storage_of(a)->columns, spfi_csr_storage_of(a)->values);
         return SPF_OK;
     }
     if (a->format == SPF_FORMAT_COO) {
-        out->columns = spfi_coo_of(a)->columns;
-        out->values = spfi_coo_of(a)->values;
+        *out = spfi_csr_with(a, spfi_coo_of(a)->columns, spfi_coo_of(a)->values);
         return SPF_OK;
     }
-    SPFI_TRY(spfi_alloc(temporaries, a->nnz, sizeof *out->columns, &out->columns));
-    SPFI_TRY(spfi_alloc(temporaries, a->nnz, spf_type_size(a->type), &out->values));
-    return spfi_matrix_visit(
-        a, (spfi_visit){.action = SPFI_VISIT_GET, .vector = out->values, .columns = out->columns});
+    SPFI_TRY(make_room(a, out));
+    return spfi_get_entries(a, out->columns, out->values);
 }
 
 int64_t spf_matrix_rows(const spf_matrix *a)

@@ -56,11 +56,19 @@ typedef struct {
     void *y;
 } spfi_product;
 
+/* For a format with ELL slots: how many each row gets, and the entries that are left over. */
+typedef struct {
+    int64_t width, overflow;
+} spfi_split;
+
 typedef struct {
     size_t storage_size;
-    /* Fills the zeroed storage of a new matrix, whose offsets are set. `width` is the number of ELL
-     * slots in a row, for the formats that have them. */
-    spf_status (*from_csr)(spf_matrix *a, const spfi_csr *source, int64_t width);
+    /* Gives a new matrix, whose offsets are set, the arrays that spfi_rows_of describes. NULL for a
+     * format that has none. */
+    spf_status (*allocate)(spf_matrix *a, spfi_split split);
+    /* Completes it, if there is more to do. `entries` are those arrays, filled, or else any in CSR
+     * order. */
+    spf_status (*finish)(spf_matrix *a, const spfi_rows *entries);
     /* These two only launch. */
     spf_status (*multiply)(const spf_matrix *a, const spfi_product *product);
     spf_status (*visit)(const spf_matrix *a, const spfi_visit *visit);
@@ -77,9 +85,13 @@ spf_status spfi_leave_with(const spfi_call *call, spf_status status, spf_matrix 
 spf_status spfi_matrix_new(spf_context *ctx, spf_format format, const spfi_csr *shape,
                            spf_matrix **out);
 
-/* A matrix that owns a copy of `source`. */
-spf_status spfi_matrix_build(spf_context *ctx, spf_format format, const spfi_csr *source,
-                             int64_t width, spf_matrix **out);
+/* A matrix is made in three steps, with the caller filling in its offsets after the first and its
+ * slots, padding included, after the second. For a format that has no rows, the slots are
+ * temporaries in CSR order. */
+spf_status spfi_matrix_start(spf_context *ctx, spf_format format, const spfi_csr *shape,
+                             spf_matrix **out);
+spf_status spfi_matrix_allocate(spf_matrix *a, spfi_split split, spfi_rows *slots);
+spf_status spfi_matrix_finish(spf_matrix *a, const spfi_rows *slots);
 
 /* y = alpha A x + beta y on checked arguments, for any alpha and any A. Launches. */
 spf_status spfi_multiply(double alpha, const spf_matrix *a, const void *x, double beta, void *y);
@@ -87,8 +99,26 @@ spf_status spfi_multiply(double alpha, const spf_matrix *a, const void *x, doubl
 /* Applies `visit` to each stored entry of `a`, though not of its transposed copy. Launches. */
 spf_status spfi_matrix_visit(const spf_matrix *a, spfi_visit visit);
 
+/* Copies the entries out in CSR order. Launches. */
+spf_status spfi_get_entries(const spf_matrix *a, int32_t *columns, void *values);
+
 /* The matrix's own arrays where it has them in CSR order, and temporaries otherwise. */
 spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out);
+
+static inline spfi_rows spfi_rows_of_csr(const spfi_csr *csr)
+{
+    const spfi_rows rows = {csr->offsets, 0,          0, NULL, NULL, csr->nnz, csr->offsets,
+                            csr->columns, csr->values};
+    return rows;
+}
+
+/* The matrix's sizes and offsets, with these entries. */
+static inline spfi_csr spfi_csr_with(const spf_matrix *a, int32_t *columns, void *values)
+{
+    spfi_csr csr = {a->rows, a->cols, a->nnz, a->type, a->offsets, NULL, values};
+    csr.columns = columns;
+    return csr;
+}
 
 /* The bytes of the matrix's three arrays as CSR. */
 static inline int64_t spfi_csr_bytes(const spf_matrix *a)

@@ -14,12 +14,12 @@ SPF_BEGIN_DECLARATIONS
 typedef struct {
     spfi_indices offsets; /* of the whole rows */
     int64_t width, stride;
-    const int32_t *head_columns;
-    const void *head_values;
+    int32_t *head_columns;
+    void *head_values;
     int64_t tail_entries;
     spfi_indices tail_offsets; /* not read if there are no tail entries */
-    const int32_t *tail_columns;
-    const void *tail_values;
+    int32_t *tail_columns;
+    void *tail_values;
 } spfi_rows;
 
 /* Where a value is stored. `values` is NULL for an entry that is absent. */
@@ -27,6 +27,24 @@ typedef struct {
     const void *values;
     int64_t slot;
 } spfi_entry;
+
+/* The heads' slots are numbered as places, 32 rows at a time. In that order the slots are
+ * coalesced, while the same rows of a matrix in CSR order stay in cache. */
+enum { SPFI_PLACE_ROWS = 32 };
+
+SPFI_INLINE int64_t spfi_head_places(int64_t width, int64_t stride)
+{
+    return spfi_round_up(stride, SPFI_PLACE_ROWS) * width;
+}
+
+/* The row of a place, which may lie past the last, and which of its entries the place is for. */
+SPFI_INLINE int64_t spfi_row_at_place(int64_t width, int64_t place, int64_t *entry)
+{
+    const int64_t line = place / SPFI_PLACE_ROWS;
+    const int64_t group = line <= UINT32_MAX ? (uint32_t)line / (uint32_t)width : line / width;
+    *entry = line - group * width;
+    return group * SPFI_PLACE_ROWS + place % SPFI_PLACE_ROWS;
+}
 
 SPFI_INLINE int64_t spfi_head_length(const spfi_rows *rows, int64_t row)
 {
@@ -38,27 +56,34 @@ SPFI_INLINE int64_t spfi_tail_start(const spfi_rows *rows, int64_t row)
     return rows->tail_entries == 0 ? 0 : spfi_index(rows->tail_offsets, row);
 }
 
+/* The slot of a row's entry k, among the heads if k is less than the width and else the tails. */
+SPFI_INLINE int64_t spfi_slot_in_row(const spfi_rows *rows, int64_t row, int64_t k)
+{
+    return k < rows->width ? k * rows->stride + row
+                           : spfi_index(rows->tail_offsets, row) + k - rows->width;
+}
+
 /* Entry k of a row, which must have that many, and its column. */
 SPFI_INLINE spfi_entry spfi_entry_in_row(const spfi_rows *rows, int64_t row, int64_t k,
                                          int32_t *column)
 {
     const bool in_head = k < rows->width;
     const spfi_entry entry = {in_head ? rows->head_values : rows->tail_values,
-                              in_head ? k * rows->stride + row
-                                      : spfi_index(rows->tail_offsets, row) + k - rows->width};
+                              spfi_slot_in_row(rows, row, k)};
     *column = (in_head ? rows->head_columns : rows->tail_columns)[entry.slot];
     return entry;
 }
 
-/* Likewise the entry of that row at `position` in CSR order. */
-SPFI_INLINE spfi_entry spfi_entry_at(const spfi_rows *rows, int64_t row, int64_t position,
-                                     int32_t *column)
+/* Stores the entry that comes at `position` in CSR order. Without heads, `row` is not used. */
+SPFI_INLINE void spfi_store_entry(const spfi_rows *rows, spf_type type, int64_t row,
+                                  int64_t position, int32_t column, spfi_entry entry)
 {
-    const spfi_entry in_order = {rows->tail_values, position};
-    if (rows->width > 0)
-        return spfi_entry_in_row(rows, row, position - spfi_index(rows->offsets, row), column);
-    *column = rows->tail_columns[position];
-    return in_order;
+    const int64_t k = rows->width > 0 ? position - spfi_index(rows->offsets, row) : 0;
+    const int64_t slot = rows->width > 0 ? spfi_slot_in_row(rows, row, k) : position;
+    const bool in_head = k < rows->width;
+    spfi_move(type, in_head ? rows->head_values : rows->tail_values, slot, entry.values,
+              entry.slot);
+    (in_head ? rows->head_columns : rows->tail_columns)[slot] = column;
 }
 
 /* The first k in [begin, end) whose entry of the row is in `column` or after it, or `end`. */

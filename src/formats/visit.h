@@ -5,6 +5,8 @@
 
 #include "formats/rows.h"
 
+#include <math.h>
+
 /* The order in which a matrix's values were first given. Entry p, in CSR order, is the sum of the
  * inputs order[starts[p]] to order[starts[p + 1] - 1]. Without duplicates there are no `starts`,
  * and for input that was in order there is no `order`. */
@@ -78,9 +80,19 @@ SPFI_INLINE double spfi_combine(spf_type type, double alpha, spfi_entry a, doubl
     return reads_a ? first + second : second;
 }
 
+enum { SPFI_MARK_BITS = 32 };
+
 SPFI_INLINE bool spfi_is_marked(const uint32_t *marks, int64_t i)
 {
-    return (marks[i / 32] >> (i % 32) & 1U) != 0;
+    return (marks[i / SPFI_MARK_BITS] >> (i % SPFI_MARK_BITS) & 1U) != 0;
+}
+
+/* The marks below i, given those before each word. */
+SPFI_INLINE int64_t spfi_marks_before(const uint32_t *marks, spfi_indices before_word, int64_t i)
+{
+    const uint32_t earlier = (1U << (i % SPFI_MARK_BITS)) - 1;
+    return spfi_index(before_word, i / SPFI_MARK_BITS) +
+           spfi_bit_count(marks[i / SPFI_MARK_BITS] & earlier);
 }
 
 enum { SPFI_ALONG = -1 };
@@ -100,11 +112,16 @@ SPFI_INLINE void spfi_put_on_line(const spfi_line *line, spf_type type, void *ve
         spfi_move(type, vector, i, entry.values, entry.slot);
 }
 
+/* The actions that only read come first. */
 typedef enum {
     /* vector[position] = value and columns[position] = column; either array may be NULL. */
     SPFI_VISIT_GET,
     /* Each entry on `line` goes to its place in `vector`. */
     SPFI_VISIT_GET_LINE,
+    /* vector[position] = 1, as a byte, off the diagonal where |value| <= alpha. */
+    SPFI_VISIT_FLAG_SMALL,
+    /* The entries whose positions have a bit in `marks` become those of `other`. */
+    SPFI_VISIT_GET_MARKED,
     /* value = what `assembly` makes of `vector`: vector[position], if that is all zeros. With
      * `sources`, sources[position] takes the place of the position. */
     SPFI_VISIT_PUT,
@@ -135,6 +152,7 @@ typedef struct {
     void *vector;
     int32_t *columns;
     const uint32_t *marks;
+    spfi_indices marks_before; /* each word of them */
     spfi_assembly assembly;
     spfi_indices sources;
     spfi_line line;
@@ -144,7 +162,15 @@ typedef struct {
 /* Whether the action may change values. */
 SPFI_INLINE bool spfi_visit_writes(const spfi_visit *visit)
 {
-    return visit->action != SPFI_VISIT_GET && visit->action != SPFI_VISIT_GET_LINE;
+    return visit->action >= SPFI_VISIT_PUT;
+}
+
+/* Whether the action stores in CSR order. A traversal should then follow that order rather than its
+ * own, since scattered stores cost far more than scattered loads. */
+SPFI_INLINE bool spfi_visit_stores_in_order(const spfi_visit *visit)
+{
+    return visit->action == SPFI_VISIT_GET ||
+           (visit->action == SPFI_VISIT_GET_MARKED && visit->other.width == 0);
 }
 
 SPFI_INLINE bool spfi_visit_needs_index(const spfi_visit *visit, bool of_column)
@@ -152,6 +178,8 @@ SPFI_INLINE bool spfi_visit_needs_index(const spfi_visit *visit, bool of_column)
     switch (visit->action) {
     case SPFI_VISIT_GET:
         return of_column && visit->columns != NULL;
+    case SPFI_VISIT_GET_MARKED:
+        return of_column || visit->other.width > 0;
     case SPFI_VISIT_PUT:
         return false;
     case SPFI_VISIT_SCALE:
@@ -237,6 +265,16 @@ SPFI_INLINE void spfi_visit_entry(const spfi_visit *visit, int32_t own_row, int3
         break;
     case SPFI_VISIT_GET_LINE:
         spfi_visit_line(visit, row, column, entry);
+        break;
+    case SPFI_VISIT_FLAG_SMALL:
+        if (fabs(spfi_load(visit->type, values, slot)) <= visit->alpha && row != column)
+            ((uint8_t *)visit->vector)[position] = 1;
+        break;
+    case SPFI_VISIT_GET_MARKED:
+        if (spfi_is_marked(visit->marks, position))
+            spfi_store_entry(&visit->other, visit->type, row,
+                             spfi_marks_before(visit->marks, visit->marks_before, position), column,
+                             entry);
         break;
     case SPFI_VISIT_PUT:
         if (visit->sources.data != NULL)

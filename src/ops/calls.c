@@ -3,7 +3,6 @@
 #include "convert/construct_kernels.h"
 #include "convert/convert.h"
 #include "formats/csr/csr.h"
-#include "ops/calls_kernels.h"
 
 #include <math.h>
 
@@ -75,27 +74,6 @@ spf_status spfi_check_source(const spf_matrix *a, spf_matrix **out)
     *out = NULL;
     SPFI_REQUIRE(a);
     return SPF_OK;
-}
-
-spf_status spfi_gather_csr(const spf_matrix *a, spfi_csr *out)
-{
-    spfi_pool *temporaries = &a->ctx->temporaries;
-    spfi_rows rows;
-    SPFI_TRY(spfi_rows_of(a, &rows));
-    /* NOLINTBEGIN(*-int-to-ptr) */
-    *out = (spfi_csr){a->rows,
-                      a->cols,
-                      a->nnz,
-                      a->type,
-                      a->offsets,
-                      (int32_t *)(uintptr_t)rows.tail_columns,
-                      (void *)(uintptr_t)rows.tail_values};
-    /* NOLINTEND(*-int-to-ptr) */
-    if (rows.width == 0)
-        return SPF_OK;
-    SPFI_TRY(spfi_alloc(temporaries, a->nnz, sizeof *out->columns, &out->columns));
-    SPFI_TRY(spfi_alloc(temporaries, a->nnz, spf_type_size(a->type), &out->values));
-    return run_gather_rows(a->ctx, a->offsets, a->rows, a->nnz, &(gather_rows_args){rows, *out});
 }
 
 spf_status spfi_finish_like(const spf_matrix *model, spf_matrix **out)

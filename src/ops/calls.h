@@ -30,10 +30,6 @@ spf_status spfi_check_first_use(const spf_context *ctx, const char *work, const 
 /* The first checks of a call that makes a matrix from `a`. Sets *out to NULL. */
 spf_status spfi_check_source(const spf_matrix *a, spf_matrix **out);
 
-/* spfi_csr_of, but ELL slots are gathered in the order of the result. A traversal would scatter its
- * stores, which costs a GPU more than scattered loads. */
-spf_status spfi_gather_csr(const spf_matrix *a, spfi_csr *out);
-
 /* Finishes the CSR matrix *out, from spfi_csr_start, in the format of `model`. */
 spf_status spfi_finish_like(const spf_matrix *model, spf_matrix **out);
 

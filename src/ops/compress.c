@@ -1,33 +1,52 @@
-/* Dropping small entries. The temporaries take ten bits for each entry. */
+/* Dropping small entries. The temporaries take eleven bits for each entry. */
 #include "backend/primitives.h"
-#include "formats/csr/csr.h"
+#include "convert/convert.h"
+#include "formats/fill.h"
 #include "ops/calls.h"
 #include "ops/compress_kernels.h"
 
 #include <sparsefmt/operations.h>
 
-static spf_status compress(const spf_matrix *a, double tolerance, spf_matrix **out)
+/* Marks and counts the entries that stay. */
+static spf_status choose_entries(const spf_matrix *a, double tolerance, count_kept_args *args,
+                                 int64_t *kept)
 {
     spf_context *ctx = a->ctx;
     /* The position past the last entry has a word too, for the last offset. */
-    const int64_t words = a->nnz / COMPRESS_WORD_BITS + 1;
-    flag_kept_args args = {.result = {.rows = a->rows, .cols = a->cols, .type = a->type},
-                           .tolerance = tolerance,
-                           .entries = a->nnz};
-    SPFI_TRY(spfi_rows_of(a, &args.source));
+    const int64_t words = a->nnz / SPFI_MARK_BITS + 1;
+    /* One allocation holds the counts, the marks and the flags, since each costs as much as a pass.
+     */
+    const int64_t counts_bytes = (words + 1) * (int64_t)sizeof(int64_t);
+    char *memory = NULL;
     SPFI_TRY(spfi_alloc(&ctx->temporaries,
-                        words * (COMPRESS_WORD_BITS + (int64_t)sizeof *args.kept), 1, &args.kept));
-    args.flags = (uint8_t *)(args.kept + words);
-    SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, words + 1, a->nnz, &args.kept_before));
-    SPFI_TRY(run_flag_kept(ctx, a->offsets, a->rows, a->nnz, &args));
-    SPFI_TRY(run_count_kept(ctx, words, &args));
-    SPFI_TRY(spfi_scan(ctx, args.kept_before, words, &args.result.nnz));
+                        counts_bytes + words * ((int64_t)sizeof *args->kept + SPFI_MARK_BITS), 1,
+                        &memory));
+    args->kept_before = (spfi_indices){memory, spfi_needs_wide(ctx, a->nnz)};
+    args->kept = (void *)(memory + counts_bytes);
+    args->dropped = (uint8_t *)(args->kept + words);
+    SPFI_TRY(spfi_fill_bytes(ctx, args->dropped, 0, words * SPFI_MARK_BITS));
+    SPFI_TRY(spfi_matrix_visit(a, (spfi_visit){.action = SPFI_VISIT_FLAG_SMALL,
+                                               .alpha = tolerance,
+                                               .vector = args->dropped}));
+    SPFI_TRY(run_count_kept(ctx, words, args));
+    return spfi_scan(ctx, args->kept_before, words, kept);
+}
 
-    SPFI_TRY(spfi_csr_start(ctx, &args.result, out));
-    SPFI_TRY(run_kept_offset(ctx, a->rows + 1, &args));
-    SPFI_TRY(args.source.width == 0 ? run_move_kept_without_rows(ctx, a->nnz, &args)
-                                    : run_move_kept(ctx, a->offsets, a->rows, a->nnz, &args));
-    return spfi_finish_like(a, out);
+static spf_status compress(const spf_matrix *a, double tolerance, spf_matrix **out)
+{
+    count_kept_args args = {.offsets = a->offsets, .entries = a->nnz};
+    spfi_csr shape = spfi_csr_with(a, NULL, NULL);
+    SPFI_TRY(choose_entries(a, tolerance, &args, &shape.nnz));
+    SPFI_TRY(spfi_matrix_start(a->ctx, a->format, &shape, out));
+    args.new_offsets = (*out)->offsets;
+    SPFI_TRY(run_kept_offset(a->ctx, a->rows + 1, &args));
+
+    spfi_visit move = {
+        .action = SPFI_VISIT_GET_MARKED, .marks = args.kept, .marks_before = args.kept_before};
+    SPFI_TRY(spfi_allocate_like(a, *out, &move.other));
+    SPFI_TRY(spfi_fill(*out, &move.other, NULL));
+    SPFI_TRY(spfi_matrix_visit(a, move));
+    return spfi_matrix_finish(*out, &move.other);
 }
 
 spf_status spf_matrix_compress(const spf_matrix *a, double tolerance, spf_matrix **out)

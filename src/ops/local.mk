@@ -6,7 +6,6 @@ sparsefmtinclude_HEADERS += \
 libspfi_la_SOURCES += \
 	src/ops/calls.c \
 	src/ops/calls.h \
-	src/ops/calls_kernels.h \
 	src/ops/compress.c \
 	src/ops/compress_kernels.h \
 	src/ops/dirichlet.c \
@@ -32,7 +31,6 @@ libspfi_la_SOURCES += \
 
 if HAVE_CUDA
 libspfi_la_SOURCES += \
-	src/ops/calls_kernels.cu \
 	src/ops/compress_kernels.cu \
 	src/ops/dirichlet_kernels.cu \
 	src/ops/lines_kernels.cu \

@@ -34,7 +34,7 @@ static spf_status permute(const spf_matrix *a, spf_array p, spf_array q, spf_mat
     spfi_csr csr;
     SPFI_TRY(take_permutation(ctx, "p", p, "row", &args.p));
     SPFI_TRY(take_permutation(ctx, "q", q, "column", &args.q));
-    SPFI_TRY(spfi_gather_csr(a, &csr));
+    SPFI_TRY(spfi_csr_of(a, &csr));
     args.columns = csr.columns;
     SPFI_TRY(spfi_alloc(&ctx->temporaries, a->nnz, sizeof *args.new_rows, &args.new_rows));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, a->nnz, sizeof *args.new_columns, &args.new_columns));

@@ -62,25 +62,16 @@ static spf_status require_subset(const spf_matrix *a, const spfi_csr *b)
     return any != 0 ? name_first_extra(ctx, &args.a, b) : SPF_OK;
 }
 
-static spfi_rows rows_of_csr(const spfi_csr *csr)
-{
-    return (spfi_rows){.offsets = csr->offsets,
-                       .tail_entries = csr->nnz,
-                       .tail_offsets = csr->offsets,
-                       .tail_columns = csr->columns,
-                       .tail_values = csr->values};
-}
-
 static spf_status axpby(spf_matrix *a, double alpha, double beta, const spf_matrix *b)
 {
     spfi_csr csr;
-    SPFI_TRY(spfi_gather_csr(b, &csr));
+    SPFI_TRY(spfi_csr_of(b, &csr));
     if (b != a)
         SPFI_TRY(require_subset(a, &csr));
     return spfi_update(a, (spfi_visit){.action = SPFI_VISIT_COMBINE,
                                        .alpha = alpha,
                                        .beta = beta,
-                                       .other = rows_of_csr(&csr)});
+                                       .other = spfi_rows_of_csr(&csr)});
 }
 
 spf_status spf_matrix_axpby(spf_matrix *a, double alpha, double beta, const spf_matrix *b)
@@ -97,9 +88,9 @@ static spf_status add(double alpha, const spf_matrix *a, double beta, const spf_
     spf_context *ctx = a->ctx;
     sum_offset_args args = {.alpha = alpha, .beta = beta};
     int64_t extra = 0;
-    SPFI_TRY(spfi_gather_csr(a, &args.a));
-    SPFI_TRY(spfi_gather_csr(b, &args.b));
-    const spfi_rows rows = rows_of_csr(&args.a);
+    SPFI_TRY(spfi_csr_of(a, &args.a));
+    SPFI_TRY(spfi_csr_of(b, &args.b));
+    const spfi_rows rows = spfi_rows_of_csr(&args.a);
     SPFI_TRY(list_extra(ctx, &rows, &args.b, &args.extra_before));
     SPFI_TRY(spfi_scan(ctx, args.extra_before, b->nnz, &extra));
 

@@ -78,7 +78,7 @@ static spf_status transpose(const spf_matrix *a, spfi_indices *sources, spf_matr
     spfi_indices unwanted;
     spfi_csr csr;
     spfi_csr t = {.rows = a->cols, .cols = a->rows, .nnz = a->nnz, .type = a->type};
-    SPFI_TRY(spfi_gather_csr(a, &csr));
+    SPFI_TRY(spfi_csr_of(a, &csr));
     SPFI_TRY(spfi_csr_start(ctx, &t, out));
     if (!spfi_is_gpu(ctx) && a->nnz <= INT32_MAX)
         return group_by_column(ctx, &csr, &t, sources);
@@ -197,7 +197,7 @@ static spf_status refresh_copy(spf_matrix *a)
     /* Values that are stored in CSR order can be fetched without a search. */
     if (visit.other.width == 0) {
         visit.action = SPFI_VISIT_PUT;
-        visit.vector = (void *)(uintptr_t)visit.other.tail_values; /* NOLINT(*-int-to-ptr) */
+        visit.vector = visit.other.tail_values;
     }
     return update_copy(a, visit);
 }

@@ -1,36 +1,57 @@
 /* The operations that keep one or two runs of each row: count, scan, fill. Only what is kept is
  * read, and the temporaries grow with the rows alone. */
 #include "backend/primitives.h"
-#include "formats/csr/csr.h"
+#include "convert/convert.h"
 #include "ops/calls.h"
 #include "ops/windows_kernels.h"
 
 #include <sparsefmt/operations.h>
 
-static spf_status cut_rows(const spf_matrix *a, measure_window_args *w, spf_matrix **out)
+/* The offsets were made as wide as the most entries that the matrix could have had. */
+static spf_status narrow_offsets(spf_matrix *a)
+{
+    const spfi_indices counted = a->offsets;
+    if (counted.wide == spfi_needs_wide(a->ctx, a->nnz))
+        return SPF_OK;
+    SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
+    SPFI_TRY(spfi_transfer(a->ctx, spfi_array_of(counted, a->rows + 1),
+                           spfi_array_of(a->offsets, a->rows + 1)));
+    SPFI_TRY(spf_context_synchronize(a->ctx));
+    spfi_free(&a->memory, counted.data);
+    return SPF_OK;
+}
+
+static spf_status cut_rows(const spf_matrix *a, const spfi_csr *shape, measure_window_args *w,
+                           spf_matrix **out)
 {
     spf_context *ctx = a->ctx;
-    const int64_t rows = w->result.rows;
-    SPFI_TRY(spfi_rows_of(a, &w->source));
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, rows, sizeof *w->before, &w->before));
-    SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, rows + 1, a->nnz + rows, &w->counts));
-    SPFI_TRY(run_measure_window(ctx, rows, w));
-    SPFI_TRY(spfi_scan(ctx, w->counts, rows, &w->result.nnz));
+    spfi_selection *selection = &w->selection;
+    spfi_rows slots;
+    SPFI_TRY(spfi_rows_of(a, &selection->from));
+    SPFI_TRY(spfi_matrix_start(ctx, a->format, shape, out));
+    spf_matrix *b = *out;
+    w->counts = b->offsets;
+    if (window_low(w, b->rows) > 0)
+        SPFI_TRY(
+            spfi_alloc(&ctx->temporaries, b->rows, sizeof *selection->before, &selection->before));
+    SPFI_TRY(run_measure_window(ctx, b->rows, w));
+    SPFI_TRY(spfi_scan(ctx, b->offsets, b->rows, &b->nnz));
+    SPFI_TRY(narrow_offsets(b));
 
-    SPFI_TRY(spfi_csr_start(ctx, &w->result, out));
-    SPFI_TRY(spfi_transfer(ctx, spfi_array_of(w->counts, rows + 1),
-                           spfi_array_of(w->result.offsets, rows + 1)));
-    SPFI_TRY(run_fill_window(ctx, w->result.offsets, rows, w->result.nnz, w));
-    return spfi_finish_like(a, out);
+    SPFI_TRY(spfi_allocate_like(a, b, &slots));
+    SPFI_TRY(spfi_fill(b, &slots, selection));
+    return spfi_matrix_finish(b, &slots);
 }
 
 static spf_status cut(const spf_matrix *a, int64_t rows, int64_t cols, measure_window_args window,
                       spf_matrix **out)
 {
+    const int64_t most_entries = a->nnz + (window.selection.inserted != NULL ? rows : 0);
+    const spfi_csr shape = {.rows = rows, .cols = cols, .nnz = most_entries, .type = a->type};
     spfi_call call;
-    window.result = (spfi_csr){.rows = rows, .cols = cols, .type = a->type};
+    window.type = a->type;
     SPFI_TRY(spfi_enter(a->ctx, SPFI_WAITS, &call));
-    return spfi_leave_with(&call, cut_rows(a, &window, out), out);
+    return spfi_leave_with(&call, cut_rows(a, &shape, &window, out), out);
 }
 
 spf_status spf_matrix_extract(const spf_matrix *a, spf_part part, spf_matrix **out)
@@ -38,8 +59,9 @@ spf_status spf_matrix_extract(const spf_matrix *a, spf_part part, spf_matrix **o
     SPFI_TRY(spfi_check_source(a, out));
     SPFI_TRY(spfi_check_part(part));
     const bool outside = part == SPF_PART_OFF_DIAGONAL;
-    const measure_window_args window = {
-        .part = outside ? SPF_PART_DIAGONAL : part, .high = a->cols, .keeps_outside = outside};
+    const measure_window_args window = {.part = outside ? SPF_PART_DIAGONAL : part,
+                                        .high = a->cols,
+                                        .selection.keeps_outside = outside};
     return cut(a, a->rows, a->cols, window, out);
 }
 
@@ -59,7 +81,9 @@ spf_status spf_matrix_submatrix(const spf_matrix *a, int64_t row, int64_t col, i
     SPFI_TRY(check_span("row", row, rows, a->rows));
     SPFI_TRY(check_span("column", col, cols, a->cols));
     const measure_window_args window = {
-        .first_row = row, .first_column = col, .low = col, .high = col + cols};
+        .selection = {.first_row = row, .first_column = (int32_t)col},
+        .low = col,
+        .high = col + cols};
     return cut(a, rows, cols, window, out);
 }
 
@@ -69,6 +93,8 @@ spf_status spf_matrix_replace_column(const spf_matrix *a, int64_t j, spf_array v
     SPFI_TRY(spfi_check_index("column", j, a->cols));
     SPFI_TRY(spfi_check_vector(a->ctx, "v", v, a->type, a->rows));
     const measure_window_args window = {
-        .low = j, .high = j + 1, .keeps_outside = true, .inserted = v.data};
+        .low = j,
+        .high = j + 1,
+        .selection = {.keeps_outside = true, .inserted = v.data, .inserted_column = (int32_t)j}};
     return cut(a, a->rows, a->cols, window, out);
 }

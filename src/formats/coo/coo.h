@@ -28,8 +28,10 @@ static inline spfi_coo *spfi_coo_of(const spf_matrix *a)
     return (spfi_coo *)a->storage;
 }
 
-/* Takes all but the first `skipped` entries of each row of `source`. */
-spf_status spfi_coo_build(spf_matrix *a, const spfi_csr *source, int64_t skipped, spfi_coo *coo);
+/* Makes room for the `nnz` entries that the rows have beyond their first `skipped`. */
+spf_status spfi_coo_allocate(spf_matrix *a, int64_t skipped, int64_t nnz, spfi_coo *coo);
+/* Adds the row indices and the schedule, once the columns are in. */
+spf_status spfi_coo_finish(spf_matrix *a, spfi_coo *coo);
 /* There must be at least one entry. */
 spf_status spfi_coo_multiply(const spf_matrix *a, const spfi_coo *coo, const spfi_product *product);
 spf_status spfi_coo_visit(const spf_matrix *a, const spfi_coo *coo, const spfi_visit *visit);

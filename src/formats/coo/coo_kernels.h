@@ -1,4 +1,4 @@
-/* Filling and traversing COO. */
+/* Measuring and traversing COO. */
 #ifndef SPFI_FORMATS_COO_COO_KERNELS_H
 #define SPFI_FORMATS_COO_COO_KERNELS_H
 
@@ -23,21 +23,6 @@ SPFI_INLINE void count_overflow(const count_overflow_args *k, int64_t row)
     spfi_set_index(k->counts, row, spfi_max(0, spfi_row_length(k->offsets, row) - k->skipped));
 }
 SPFI_MAP_KERNEL(count_overflow)
-
-typedef struct {
-    spfi_coo coo;
-    spfi_csr source;
-} coo_fill_args;
-
-SPFI_INLINE void coo_fill(const coo_fill_args *k, int32_t row, int64_t i)
-{
-    const int64_t position = coo_position(&k->coo, k->source.offsets, row, i);
-    const int32_t column = k->source.columns[position];
-    spfi_move(k->source.type, k->coo.values, i, k->source.values, position);
-    k->coo.columns[i] = column;
-    k->coo.rows[i] = row;
-}
-SPFI_ENTRY_KERNEL(coo_fill)
 
 typedef struct {
     spfi_visit visit;

@@ -3,20 +3,19 @@
 #include "formats/cpu/products.h"
 #include "formats/csr/csr_kernels.h"
 
-static spf_status alloc_entries(spf_matrix *a)
+static spf_status allocate(spf_matrix *a, spfi_split split)
 {
     spfi_csr_storage *csr = spfi_csr_storage_of(a);
+    (void)split;
     SPFI_TRY(spfi_alloc(&a->memory, a->nnz, sizeof *csr->columns, &csr->columns));
     return spfi_alloc(&a->memory, a->nnz, spf_type_size(a->type), &csr->values);
 }
 
 spf_status spfi_csr_start(spf_context *ctx, spfi_csr *arrays, spf_matrix **out)
 {
-    SPFI_TRY(spfi_matrix_new(ctx, SPF_FORMAT_CSR, arrays, out));
-    spf_matrix *a = *out;
-    SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
-    SPFI_TRY(alloc_entries(a));
-    return spfi_csr_of(a, arrays);
+    SPFI_TRY(spfi_matrix_start(ctx, SPF_FORMAT_CSR, arrays, out));
+    SPFI_TRY(allocate(*out, (spfi_split){0}));
+    return spfi_csr_of(*out, arrays);
 }
 
 spf_status spfi_csr_finish(spf_matrix *a)
@@ -42,15 +41,9 @@ spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix 
     return spfi_csr_finish(a);
 }
 
-static spf_status from_csr(spf_matrix *a, const spfi_csr *source, int64_t width)
+static spf_status finish(spf_matrix *a, const spfi_rows *entries)
 {
-    const spfi_csr_storage *csr = spfi_csr_storage_of(a);
-    (void)width;
-    SPFI_TRY(alloc_entries(a));
-    SPFI_TRY(
-        spfi_copy_bytes(a->ctx, csr->columns, source->columns, a->nnz * (int64_t)sizeof(int32_t)));
-    SPFI_TRY(spfi_copy_bytes(a->ctx, csr->values, source->values,
-                             a->nnz * (int64_t)spf_type_size(a->type)));
+    (void)entries;
     return spfi_csr_finish(a);
 }
 
@@ -69,4 +62,4 @@ static spf_status visit(const spf_matrix *a, const spfi_visit *action)
     return run_csr_visit_without_rows(a->ctx, a->nnz, &args);
 }
 
-const spfi_format spfi_csr_format = {sizeof(spfi_csr_storage), from_csr, multiply, visit};
+const spfi_format spfi_csr_format = {sizeof(spfi_csr_storage), allocate, finish, multiply, visit};

@@ -2,13 +2,12 @@
 
 #include "formats/ell/ell_kernels.h"
 
-spf_status spfi_ell_build(spf_matrix *a, const spfi_csr *source, int64_t width, spfi_ell *ell)
+spf_status spfi_ell_allocate(spf_matrix *a, int64_t width, spfi_ell *ell)
 {
     ell->width = width;
     ell->stride = spfi_ell_stride(a->rows);
     SPFI_TRY(spfi_alloc(&a->memory, width * ell->stride, spf_type_size(a->type), &ell->values));
-    SPFI_TRY(spfi_alloc(&a->memory, width * ell->stride, sizeof *ell->columns, &ell->columns));
-    return run_ell_fill(a->ctx, ell_places(ell), &(ell_fill_args){*ell, *source});
+    return spfi_alloc(&a->memory, width * ell->stride, sizeof *ell->columns, &ell->columns);
 }
 
 spf_status spfi_ell_multiply(const spf_matrix *a, const spfi_ell *ell, const spfi_product *product)
@@ -20,14 +19,14 @@ spf_status spfi_ell_multiply(const spf_matrix *a, const spfi_ell *ell, const spf
 spf_status spfi_ell_visit(const spf_matrix *a, const spfi_ell *ell, const spfi_visit *visit)
 {
     const ell_visit_args args = {*visit, *ell, a->offsets, a->rows};
-    if (visit->action == SPFI_VISIT_GET && ell->width > 0)
+    if (spfi_visit_stores_in_order(visit) && ell->width > 0)
         return run_ell_visit_in_order(a->ctx, a->offsets, a->rows, a->nnz, &args);
-    return run_ell_visit(a->ctx, ell_places(ell), &args);
+    return run_ell_visit(a->ctx, spfi_head_places(ell->width, ell->stride), &args);
 }
 
-static spf_status from_csr(spf_matrix *a, const spfi_csr *source, int64_t width)
+static spf_status allocate(spf_matrix *a, spfi_split split)
 {
-    return spfi_ell_build(a, source, width, spfi_ell_of(a));
+    return spfi_ell_allocate(a, split.width, spfi_ell_of(a));
 }
 
 static spf_status multiply(const spf_matrix *a, const spfi_product *product)
@@ -40,4 +39,4 @@ static spf_status visit(const spf_matrix *a, const spfi_visit *action)
     return spfi_ell_visit(a, spfi_ell_of(a), action);
 }
 
-const spfi_format spfi_ell_format = {sizeof(spfi_ell), from_csr, multiply, visit};
+const spfi_format spfi_ell_format = {sizeof(spfi_ell), allocate, NULL, multiply, visit};

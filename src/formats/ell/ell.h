@@ -26,8 +26,7 @@ static inline int64_t spfi_ell_stride(int64_t rows)
     return rows < 1024 ? rows : spfi_round_up(rows, 32);
 }
 
-/* Takes the first `width` entries of each row of `source`. */
-spf_status spfi_ell_build(spf_matrix *a, const spfi_csr *source, int64_t width, spfi_ell *ell);
+spf_status spfi_ell_allocate(spf_matrix *a, int64_t width, spfi_ell *ell);
 spf_status spfi_ell_multiply(const spf_matrix *a, const spfi_ell *ell, const spfi_product *product);
 spf_status spfi_ell_visit(const spf_matrix *a, const spfi_ell *ell, const spfi_visit *visit);
 

@@ -1,10 +1,16 @@
 #include "formats/hyb/hyb.h"
 
-static spf_status from_csr(spf_matrix *a, const spfi_csr *source, int64_t width)
+static spf_status allocate(spf_matrix *a, spfi_split split)
 {
     spfi_hyb *hyb = spfi_hyb_of(a);
-    SPFI_TRY(spfi_coo_build(a, source, width, &hyb->coo));
-    return spfi_ell_build(a, source, width, &hyb->ell);
+    SPFI_TRY(spfi_coo_allocate(a, split.width, split.overflow, &hyb->coo));
+    return spfi_ell_allocate(a, split.width, &hyb->ell);
+}
+
+static spf_status finish(spf_matrix *a, const spfi_rows *entries)
+{
+    (void)entries;
+    return spfi_coo_finish(a, &spfi_hyb_of(a)->coo);
 }
 
 /* Whichever part runs first applies beta, and a part without entries does not run. */
@@ -25,4 +31,4 @@ static spf_status visit(const spf_matrix *a, const spfi_visit *action)
     return spfi_coo_visit(a, &spfi_hyb_of(a)->coo, action);
 }
 
-const spfi_format spfi_hyb_format = {sizeof(spfi_hyb), from_csr, multiply, visit};
+const spfi_format spfi_hyb_format = {sizeof(spfi_hyb), allocate, finish, multiply, visit};

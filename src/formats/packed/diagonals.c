@@ -71,7 +71,7 @@ spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diago
     if (diagonals->nnz == 0)
         return SPF_OK;
     const diagonals_visit_args args = {*visit, *diagonals, a->offsets, a->rows};
-    if (visit->action == SPFI_VISIT_GET)
+    if (spfi_visit_stores_in_order(visit))
         return run_diagonals_visit_in_order(a->ctx, a->offsets, a->rows, a->nnz, &args);
     if (visit->action == SPFI_VISIT_PUT && diagonals->nnz > LONGEST_UNTILED_ROWS * a->rows &&
         (spfi_is_gpu(a->ctx) || a->ctx->pack_as_if_large))

@@ -183,7 +183,6 @@ SPFI_MAP_KERNEL(diagonals_visit_tiled)
 
 typedef diagonals_visit_args diagonals_visit_in_order_args;
 
-/* For an action that writes in CSR order: scattered stores cost far more than scattered loads. */
 SPFI_INLINE void diagonals_visit_in_order(const diagonals_visit_args *k, int32_t row,
                                           int64_t position)
 {

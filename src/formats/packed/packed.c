@@ -1,13 +1,13 @@
 #include "formats/packed/packed.h"
 
-static spf_status from_csr(spf_matrix *a, const spfi_csr *source, int64_t width)
+static spf_status finish(spf_matrix *a, const spfi_rows *entries)
 {
+    const spfi_csr source = spfi_csr_with(a, entries->tail_columns, entries->tail_values);
     spfi_packed *packed = spfi_packed_of(a);
-    (void)width;
     if (a->nnz == 0)
         return SPF_OK;
-    SPFI_TRY(spfi_diagonals_build(a, source, &packed->diagonals));
-    SPFI_TRY(spfi_stream_build(a, source, &packed->diagonals, &packed->stream));
+    SPFI_TRY(spfi_diagonals_build(a, &source, &packed->diagonals));
+    SPFI_TRY(spfi_stream_build(a, &source, &packed->diagonals, &packed->stream));
     if (packed->diagonals.constant_entries == 0 && packed->stream.dictionary.size == 0)
         return SPF_OK;
     SPFI_TRY(spfi_alloc(&a->memory, 1, sizeof *packed->values_intact, &packed->values_intact));
@@ -35,7 +35,7 @@ static spf_status visit(const spf_matrix *a, const spfi_visit *action)
     return spfi_stream_visit(a, &packed->stream, action);
 }
 
-const spfi_format spfi_packed_format = {sizeof(spfi_packed), from_csr, multiply, visit};
+const spfi_format spfi_packed_format = {sizeof(spfi_packed), NULL, finish, multiply, visit};
 
 spf_status spfi_packed_encoding(const spf_matrix *a, int index, const char **name, int64_t *entries)
 {

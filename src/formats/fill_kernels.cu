@@ -1,0 +1,1 @@
+#include "formats/fill_kernels.h"

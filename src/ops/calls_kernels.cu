@@ -1,1 +1,0 @@
-#include "ops/calls_kernels.h"
