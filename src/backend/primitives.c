@@ -41,7 +41,14 @@ spf_status spfi_sort(spf_context *ctx, int64_t n, int64_t limit, int32_t **keys,
 spf_status spfi_group_offsets(spf_context *ctx, const int32_t *sorted, int64_t n, int64_t groups,
                               spfi_indices offsets)
 {
-    return run_group_start(ctx, groups + 1, &(group_start_args){sorted, n, groups, offsets});
+    /* With more keys than this in a group, searching for each start beats reading them all. */
+    enum { MOST_KEYS_READ = 256 };
+    const int bits = spfi_bit_length((uint64_t)spfi_max(groups - 1, 0));
+    const mark_starts_args args = {sorted, (int32_t)((1U << bits) - 1), n, groups, offsets};
+    SPFI_TRY(spfi_fill_bytes(ctx, offsets.data, 0xff, (groups + 1) * spfi_index_size(offsets)));
+    if (n <= MOST_KEYS_READ * groups)
+        SPFI_TRY(run_mark_starts(ctx, n / KEY_RUN + 1, &args));
+    return run_search_start(ctx, groups + 1, &args);
 }
 
 spf_status spfi_expand_offsets(spf_context *ctx, spfi_indices offsets, int64_t groups, int64_t n,

@@ -14,31 +14,46 @@ SPFI_INLINE void sequence(const sequence_args *k, int64_t i)
 }
 SPFI_MAP_KERNEL(sequence)
 
+/* A thread reads a run of keys, and marks the groups that start in it unless a long stretch of them
+ * is empty. */
+enum { KEY_RUN = 4, MOST_MARKED_GROUPS = 16 };
+
 typedef struct {
     const int32_t *sorted;
+    int32_t key_mask;
     int64_t n, groups;
-    spfi_indices offsets;
-} group_start_args;
+    spfi_indices offsets; /* -1 until they are known */
+} mark_starts_args;
 
-/* Gallops outwards from where the group would start if all were equally large. */
-SPFI_INLINE void group_start(const group_start_args *k, int64_t group)
+/* The key before place i. Keys of -1 and `groups` stand before the first and after the last. */
+SPFI_CALLBACK int64_t key_before(const void *args, int64_t i)
 {
-    const int64_t guess =
-        spfi_min(k->n, (int64_t)((double)group / (double)spfi_max(k->groups, 1) * (double)k->n));
-    int64_t begin = guess;
-    int64_t end = guess;
-    for (int64_t step = 64; begin > 0 && k->sorted[begin - 1] >= group; step *= 16) {
-        end = begin - 1;
-        begin = spfi_max(0, begin - step);
-    }
-    for (int64_t step = 64; end < k->n && k->sorted[end] < group; step *= 16) {
-        begin = end + 1;
-        end = spfi_min(k->n, end + step);
-    }
-    spfi_set_index(k->offsets, group,
-                   spfi_lower_bound(spfi_narrow_indices(k->sorted), begin, end, group));
+    const mark_starts_args *k = (const mark_starts_args *)args;
+    if (i == 0 || i > k->n)
+        return i == 0 ? -1 : k->groups;
+    return k->sorted[i - 1] & k->key_mask;
 }
-SPFI_MAP_KERNEL(group_start)
+
+SPFI_INLINE void mark_starts(const mark_starts_args *k, int64_t run)
+{
+    int32_t keys[KEY_RUN + 1];
+    for (int i = 0; i <= KEY_RUN; i++)
+        keys[i] = (int32_t)key_before(k, run * KEY_RUN + i);
+    for (int i = 0; i < KEY_RUN; i++)
+        for (int32_t group = keys[i + 1];
+             group > keys[i] && keys[i + 1] - group < MOST_MARKED_GROUPS; group--)
+            spfi_set_index(k->offsets, group, run * KEY_RUN + i);
+}
+SPFI_MAP_KERNEL(mark_starts)
+
+typedef mark_starts_args search_start_args;
+
+SPFI_INLINE void search_start(const search_start_args *k, int64_t group)
+{
+    if (spfi_index(k->offsets, group) < 0)
+        spfi_set_index(k->offsets, group, spfi_last_within(group - 1, k->n, key_before, k));
+}
+SPFI_MAP_KERNEL(search_start)
 
 typedef struct {
     int32_t *keys;

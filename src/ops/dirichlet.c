@@ -2,7 +2,7 @@
 #include "ops/calls.h"
 #include "ops/dirichlet_kernels.h"
 #include "ops/lines.h"
-#include "ops/transpose.h"
+#include "ops/transposed_copy.h"
 
 #include <sparsefmt/operations.h>
 

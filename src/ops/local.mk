@@ -25,6 +25,8 @@ libspfi_la_SOURCES += \
 	src/ops/transpose.c \
 	src/ops/transpose.h \
 	src/ops/transpose_kernels.h \
+	src/ops/transposed_copy.c \
+	src/ops/transposed_copy.h \
 	src/ops/values.c \
 	src/ops/windows.c \
 	src/ops/windows_kernels.h

@@ -2,7 +2,7 @@
 #include "formats/packed/packed.h"
 #include "ops/calls.h"
 #include "ops/row_norms.h"
-#include "ops/transpose.h"
+#include "ops/transposed_copy.h"
 
 #include <sparsefmt/operations.h>
 

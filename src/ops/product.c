@@ -2,7 +2,7 @@
 #include "backend/primitives.h"
 #include "ops/calls.h"
 #include "ops/product_kernels.h"
-#include "ops/transpose.h"
+#include "ops/transposed_copy.h"
 
 #include <sparsefmt/product.h>
 

@@ -4,7 +4,7 @@
 #include "formats/csr/csr.h"
 #include "ops/calls.h"
 #include "ops/sums_kernels.h"
-#include "ops/transpose.h"
+#include "ops/transposed_copy.h"
 
 #include <sparsefmt/operations.h>
 

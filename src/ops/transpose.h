@@ -1,4 +1,4 @@
-/* Transposition, and the transposed copy that a matrix may keep. */
+/* Transposition. */
 #ifndef SPFI_OPS_TRANSPOSE_H
 #define SPFI_OPS_TRANSPOSE_H
 
@@ -6,14 +6,9 @@
 
 SPF_BEGIN_DECLARATIONS
 
-/* Makes a->transposed ready for use. Waits if it has to be built. */
-spf_status spfi_keep_transpose(const spf_matrix *a);
-
-/* Applies an action that writes to `a` and to its transposed copy. Launches. */
-spf_status spfi_update(spf_matrix *a, spfi_visit visit);
-
-/* Gives the copy, if there is one, a's present values. Launches, unless `a` is PACKED. */
-spf_status spfi_refresh_transposed(spf_matrix *a);
+/* A' as a CSR matrix that is not yet finished. Unless `sources` is NULL, it receives a temporary
+ * that says where each entry comes in A's CSR order. */
+spf_status spfi_transpose(const spf_matrix *a, spfi_indices *sources, spf_matrix **out);
 
 SPF_END_DECLARATIONS
 

@@ -1,7 +1,7 @@
 /* Changing values in place. Each operation is one action of formats/visit.h. */
 #include "ops/calls.h"
 #include "ops/lines.h"
-#include "ops/transpose.h"
+#include "ops/transposed_copy.h"
 
 #include <sparsefmt/operations.h>
 

@@ -3,6 +3,7 @@
 #include "suites.h"
 
 #include <math.h>
+#include <string.h>
 
 START_TEST(transposed_product_matches_the_reference)
 {
@@ -14,6 +15,51 @@ START_TEST(transposed_product_matches_the_reference)
         EXPECT_PRODUCT(SPF_TRANSPOSE, 1, a, 0, shapes.matrix);
         EXPECT_PRODUCT(SPF_TRANSPOSE, -0.5, a, 3, shapes.matrix);
     }
+}
+END_TEST
+
+/* New values reach the copy through the sources that transposing leaves. */
+static void expect_transposes(test_cell cell, test_reference m)
+{
+    spf_matrix *t = NULL;
+    m.values = test_small_integers(m.nnz, 1);
+    spf_matrix *a = model_prepared(cell, m);
+    EXPECT_OK(spf_matrix_transpose(a, &t));
+    EXPECT_MATRIX(test_keep(t), test_transposed(m), 0);
+    m.values = test_small_integers(m.nnz, 2);
+    EXPECT_OK(spf_matrix_set_values(a, test_upload(cell.ctx, cell.type, m.values, m.nnz)));
+    EXPECT_BOTH(a, m);
+}
+
+/* The sample takes one of each two entries, so it misses one of these two that have no mirror. */
+START_TEST(a_pattern_is_symmetric_only_if_every_entry_has_a_mirror)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_reference m = test_laplacian(100);
+    test_triplet *triplets = test_alloc(m.nnz + 1, sizeof *triplets);
+    memcpy(triplets, test_to_triplets(m), (size_t)m.nnz * sizeof *triplets);
+    expect_transposes(cell, m);
+    /* Before and after the first entry of a row that starts at an even position. */
+    int64_t row = 5050;
+    row += m.offsets[row] % 2;
+    for (int shift = -1; shift <= 1; shift += 2) {
+        triplets[m.nnz] = (test_triplet){row, m.columns[m.offsets[row]] + shift, 0};
+        expect_transposes(cell, test_from_triplets(m.rows, m.cols, triplets, m.nnz + 1));
+    }
+}
+END_TEST
+
+static int64_t rare_rows(int64_t row)
+{
+    return row % 9001 == 5 || row % 1000 > 990 ? 1 + row % 7 : 0;
+}
+
+/* The more columns, the fewer bits a sort key has to spare for the way to its row. */
+START_TEST(rows_are_found_across_long_gaps)
+{
+    const test_cell cell = test_grid_cell(_i);
+    for (int64_t cols = 1; cols <= 1 << 20; cols *= 32)
+        expect_transposes(cell, test_with_row_lengths(40000, cols, rare_rows));
 }
 END_TEST
 
@@ -138,6 +184,8 @@ Suite *transposed_suite(void)
 {
     Suite *suite = suite_create("products");
     test_add_grid(suite, transposed_product_matches_the_reference);
+    test_add_csr_grid(suite, a_pattern_is_symmetric_only_if_every_entry_has_a_mirror);
+    test_add_csr_grid(suite, rows_are_found_across_long_gaps);
     test_add_grid(suite, one_row_multiplies_both_ways);
     test_add_grid(suite, the_copy_is_counted_kept_and_dropped);
     test_add_grid(suite, bilinear_and_residual_match_the_reference);

@@ -44,7 +44,7 @@ spf_status spfi_cpu_find(const spf_context *ctx, int64_t n, spfi_find_range *ran
 int spfi_cpu_reduce(const spf_context *ctx, int64_t n, spfi_reduce_range *range, const void *args,
                     size_t state_size);
 
-/* The CPU's side of backend/primitives.h. */
+/* The CPU's side of backend/primitives.h. A sort looks only at the keys' lowest `bits`. */
 spf_status spfi_cpu_scan(spf_context *ctx, spfi_indices data, int64_t n);
 spf_status spfi_cpu_sort(spf_context *ctx, int64_t n, int bits, int32_t *keys[2],
                          spfi_indices payload[2], int *result);

@@ -60,6 +60,7 @@ spf_status spfi_cpu_sort(spf_context *ctx, int64_t n, int bits, int32_t *keys[2]
     pass p = {.n = n, .digits = 1 << digit_bits};
     SPFI_TRY(spfi_alloc(&ctx->temporaries, (int64_t)parts * p.digits, sizeof *p.places, &p.places));
     for (*result = 0; p.shift < bits; p.shift += digit_bits, *result = 1 - *result) {
+        p.digits = 1 << spfi_min(digit_bits, bits - p.shift);
         p.keys = keys[*result];
         p.payload = payload[*result];
         p.sorted_keys = keys[1 - *result];

@@ -34,7 +34,7 @@ spf_status spfi_cuda_copy(const spf_context *ctx, void *to, const void *from, in
 /* Whether the current device has code for our kernels, and for which virtual architecture. */
 int spfi_cuda_probe(int *architecture);
 
-/* The GPU's side of backend/primitives.h. */
+/* The GPU's side of backend/primitives.h. A sort looks only at the keys' lowest `bits`. */
 spf_status spfi_cuda_scan(spf_context *ctx, spfi_indices data, int64_t n);
 spf_status spfi_cuda_sort(spf_context *ctx, int64_t n, int bits, int32_t *keys[2],
                           spfi_indices payload[2], int *result);
