@@ -54,7 +54,10 @@ static spf_status copy_entries(const spf_matrix *a, spf_matrix *b, spfi_split sp
     if (entries->width == 0 && b->type == a->type)
         return spfi_get_entries(a, entries->tail_columns, entries->tail_values);
     SPFI_TRY(rows_in_type(a, b->type, false, &whole.from));
-    return spfi_fill(b, entries, &whole);
+    /* The offsets are equal, and a kernel that reads them from one place waits for them once. */
+    spfi_rows slots = *entries;
+    slots.offsets = a->offsets;
+    return spfi_fill(b, &slots, &whole);
 }
 
 spf_status spfi_convert(const spf_matrix *a, spf_format format, const spf_convert_options *options,
@@ -77,11 +80,27 @@ spf_status spfi_convert(const spf_matrix *a, spf_format format, const spf_conver
     return spfi_copy_assembly(b, &a->assembly);
 }
 
+/* Takes the number of entries from the offsets, and narrows those if it lets them be. */
+static spf_status settle_entries(spf_matrix *a)
+{
+    const spfi_indices counted = a->offsets;
+    SPFI_TRY(spfi_read_index(a->ctx, counted, a->rows, &a->nnz));
+    if (counted.wide == spfi_needs_wide(a->ctx, a->nnz))
+        return SPF_OK;
+    SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
+    SPFI_TRY(spfi_transfer(a->ctx, spfi_array_of(counted, a->rows + 1),
+                           spfi_array_of(a->offsets, a->rows + 1)));
+    SPFI_TRY(spf_context_synchronize(a->ctx));
+    spfi_free(&a->memory, counted.data);
+    return SPF_OK;
+}
+
 spf_status spfi_allocate_like(const spf_matrix *model, spf_matrix *a, spfi_rows *slots)
 {
     spf_convert_options options = SPF_CONVERT_OPTIONS_INIT;
     plan p = {.format = a->format};
     options.ell_padding_limit = a->ell_padding_limit = model->ell_padding_limit;
+    SPFI_TRY(settle_entries(a));
     SPFI_TRY(make_plan(a, &options, &p));
     return spfi_matrix_allocate(a, p.split, slots);
 }

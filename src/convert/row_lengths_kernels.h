@@ -56,7 +56,7 @@ SPFI_TEAM_INLINE void count_lengths(const count_lengths_args *k, int64_t chunk)
 {
     int32_t *bins = k->copies + chunk % HISTOGRAM_COPIES * SPFI_LENGTH_BINS;
     const int64_t end = spfi_min(k->rows, (chunk + 1) * HISTOGRAM_CHUNK);
-    int32_t short_rows[PRIVATE_LENGTHS] = {0};
+    uint16_t short_rows[PRIVATE_LENGTHS] = {0};
     for (int64_t row = chunk * HISTOGRAM_CHUNK + spfi_team_lane(); row < end;
          row += SPFI_TEAM_LANES) {
         const int64_t length = spfi_row_length(k->offsets, row);

@@ -20,6 +20,8 @@ typedef struct {
     /* If not NULL, each nonzero of this vector takes the place of its row's window. */
     const void *inserted;
     int32_t inserted_column;
+    /* In place of windows: the entries, by their positions in CSR order, that the rows keep. */
+    spfi_counted_marks kept;
 } spfi_selection;
 
 SPFI_INLINE bool spfi_selection_inserts(const spfi_selection *s, spf_type type, int64_t row)
@@ -28,7 +30,7 @@ SPFI_INLINE bool spfi_selection_inserts(const spfi_selection *s, spf_type type, 
 }
 
 /* Fills `slots`, which are a's and whose offsets give each row's length, with the selection and
- * with padding. If `selection` is NULL, only the padding is written. Launches. */
+ * with padding. Launches. */
 spf_status spfi_fill(const spf_matrix *a, const spfi_rows *slots, const spfi_selection *selection);
 
 SPF_END_DECLARATIONS

@@ -10,50 +10,78 @@ typedef struct {
     spfi_rows to;
     int64_t rows;
     spf_type type;
-    bool only_pads;
 } fill_head_args;
 
-/* Stores entry `rank` of the new row. */
-SPFI_INLINE void fill_slot(const fill_head_args *k, int64_t row, int64_t rank, int32_t *columns,
-                           void *values, int64_t slot)
+/* Which of the old row's entries is entry `rank` of the new row, or -1 for an inserted one. */
+SPFI_INLINE int64_t rank_in_window(const fill_head_args *k, int64_t row, int64_t rank)
 {
     const spfi_selection *s = &k->selection;
     const int64_t before = s->before != NULL ? s->before[row] : 0;
-    int32_t column = 0;
-    if (!s->keeps_outside) {
-        rank += before;
-    } else if (rank == before && spfi_selection_inserts(s, k->type, row)) {
-        columns[slot] = s->inserted_column;
-        spfi_move(k->type, values, slot, s->inserted, row);
-        return;
-    } else if (rank >= before) {
-        rank += spfi_row_length(s->from.offsets, row) - spfi_row_length(k->to.offsets, row);
-    }
-    const spfi_entry entry = spfi_entry_in_row(&s->from, s->first_row + row, rank, &column);
+    if (!s->keeps_outside)
+        return before + rank;
+    if (rank == before && spfi_selection_inserts(s, k->type, row))
+        return -1;
+    return rank < before
+               ? rank
+               : rank + spfi_row_length(s->from.offsets, row) - spfi_row_length(k->to.offsets, row);
+}
+
+SPFI_INLINE int64_t rank_of_kept(const fill_head_args *k, int64_t row, int64_t rank)
+{
+    const spfi_selection *s = &k->selection;
+    const int64_t first = spfi_index(s->from.offsets, row);
+    const int64_t last = spfi_index(s->from.offsets, row + 1) - 1;
+    return spfi_find_mark(&s->kept, spfi_index(k->to.offsets, row) + rank, first + rank, last) -
+           first;
+}
+
+SPFI_INLINE void fill_slot(const fill_head_args *k, bool by_marks, int64_t row, int64_t rank,
+                           int32_t *columns, void *values, int64_t slot)
+{
+    const spfi_selection *s = &k->selection;
+    const int64_t old_rank = by_marks ? rank_of_kept(k, row, rank) : rank_in_window(k, row, rank);
+    spfi_entry entry = {s->inserted, row};
+    int32_t column = s->inserted_column;
+    if (by_marks || old_rank >= 0)
+        entry = spfi_entry_in_row(&s->from, s->first_row + row, old_rank, &column);
     spfi_move(k->type, values, slot, entry.values, entry.slot);
     columns[slot] = column - s->first_column;
 }
 
-SPFI_INLINE void fill_head(const fill_head_args *k, int64_t place)
+SPFI_INLINE void fill_place(const fill_head_args *k, bool by_marks, int64_t place)
 {
     int64_t rank = 0;
     const int64_t row = spfi_row_at_place(k->to.width, place, &rank);
     const int64_t slot = rank * k->to.stride + row;
     if (row < k->rows && rank < spfi_row_length(k->to.offsets, row)) {
-        if (!k->only_pads)
-            fill_slot(k, row, rank, k->to.head_columns, k->to.head_values, slot);
+        fill_slot(k, by_marks, row, rank, k->to.head_columns, k->to.head_values, slot);
     } else if (row < k->to.stride) {
         k->to.head_columns[slot] = -1;
         spfi_store(k->type, k->to.head_values, slot, 0);
     }
 }
+
+/* One kernel for windows and marks would need too many registers to fill a multiprocessor. */
+SPFI_INLINE void fill_head(const fill_head_args *k, int64_t place)
+{
+    fill_place(k, false, place);
+}
 SPFI_MAP_KERNEL(fill_head)
+
+typedef fill_head_args fill_head_by_marks_args;
+
+SPFI_INLINE void fill_head_by_marks(const fill_head_args *k, int64_t place)
+{
+    fill_place(k, true, place);
+}
+SPFI_MAP_KERNEL(fill_head_by_marks)
 
 typedef fill_head_args fill_tail_args;
 
 SPFI_INLINE void fill_tail(const fill_tail_args *k, int32_t row, int64_t slot)
 {
-    fill_slot(k, row, k->to.width + slot - spfi_index(k->to.tail_offsets, row), k->to.tail_columns,
+    fill_slot(k, k->selection.kept.words != NULL, row,
+              k->to.width + slot - spfi_index(k->to.tail_offsets, row), k->to.tail_columns,
               k->to.tail_values, slot);
 }
 SPFI_ENTRY_KERNEL(fill_tail)

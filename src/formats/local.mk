@@ -33,6 +33,7 @@ libspfi_la_SOURCES += \
 	src/formats/hyb/hyb.c \
 	src/formats/hyb/hyb.h \
 	src/formats/layout.c \
+	src/formats/marks.h \
 	src/formats/matrix.c \
 	src/formats/matrix.h \
 	src/formats/packed/columns.c \

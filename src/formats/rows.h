@@ -56,34 +56,16 @@ SPFI_INLINE int64_t spfi_tail_start(const spfi_rows *rows, int64_t row)
     return rows->tail_entries == 0 ? 0 : spfi_index(rows->tail_offsets, row);
 }
 
-/* The slot of a row's entry k, among the heads if k is less than the width and else the tails. */
-SPFI_INLINE int64_t spfi_slot_in_row(const spfi_rows *rows, int64_t row, int64_t k)
-{
-    return k < rows->width ? k * rows->stride + row
-                           : spfi_index(rows->tail_offsets, row) + k - rows->width;
-}
-
 /* Entry k of a row, which must have that many, and its column. */
 SPFI_INLINE spfi_entry spfi_entry_in_row(const spfi_rows *rows, int64_t row, int64_t k,
                                          int32_t *column)
 {
     const bool in_head = k < rows->width;
     const spfi_entry entry = {in_head ? rows->head_values : rows->tail_values,
-                              spfi_slot_in_row(rows, row, k)};
+                              in_head ? k * rows->stride + row
+                                      : spfi_index(rows->tail_offsets, row) + k - rows->width};
     *column = (in_head ? rows->head_columns : rows->tail_columns)[entry.slot];
     return entry;
-}
-
-/* Stores the entry that comes at `position` in CSR order. Without heads, `row` is not used. */
-SPFI_INLINE void spfi_store_entry(const spfi_rows *rows, spf_type type, int64_t row,
-                                  int64_t position, int32_t column, spfi_entry entry)
-{
-    const int64_t k = rows->width > 0 ? position - spfi_index(rows->offsets, row) : 0;
-    const int64_t slot = rows->width > 0 ? spfi_slot_in_row(rows, row, k) : position;
-    const bool in_head = k < rows->width;
-    spfi_move(type, in_head ? rows->head_values : rows->tail_values, slot, entry.values,
-              entry.slot);
-    (in_head ? rows->head_columns : rows->tail_columns)[slot] = column;
 }
 
 /* The first k in [begin, end) whose entry of the row is in `column` or after it, or `end`. */

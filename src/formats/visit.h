@@ -3,6 +3,7 @@
 #ifndef SPFI_FORMATS_VISIT_H
 #define SPFI_FORMATS_VISIT_H
 
+#include "formats/marks.h"
 #include "formats/rows.h"
 
 #include <math.h>
@@ -80,21 +81,6 @@ SPFI_INLINE double spfi_combine(spf_type type, double alpha, spfi_entry a, doubl
     return reads_a ? first + second : second;
 }
 
-enum { SPFI_MARK_BITS = 32 };
-
-SPFI_INLINE bool spfi_is_marked(const uint32_t *marks, int64_t i)
-{
-    return (marks[i / SPFI_MARK_BITS] >> (i % SPFI_MARK_BITS) & 1U) != 0;
-}
-
-/* The marks below i, given those before each word. */
-SPFI_INLINE int64_t spfi_marks_before(const uint32_t *marks, spfi_indices before_word, int64_t i)
-{
-    const uint32_t earlier = (1U << (i % SPFI_MARK_BITS)) - 1;
-    return spfi_index(before_word, i / SPFI_MARK_BITS) +
-           spfi_bit_count(marks[i / SPFI_MARK_BITS] & earlier);
-}
-
 enum { SPFI_ALONG = -1 };
 
 /* A row {i, SPFI_ALONG}, a column {SPFI_ALONG, j} or the diagonal {SPFI_ALONG, SPFI_ALONG}. */
@@ -114,14 +100,13 @@ SPFI_INLINE void spfi_put_on_line(const spfi_line *line, spf_type type, void *ve
 
 /* The actions that only read come first. */
 typedef enum {
-    /* vector[position] = value and columns[position] = column; either array may be NULL. */
+    /* vector[position] = value and columns[position] = column; either array may be NULL. With
+       `kept`, only the entries marked there count, and have positions. */
     SPFI_VISIT_GET,
     /* Each entry on `line` goes to its place in `vector`. */
     SPFI_VISIT_GET_LINE,
     /* vector[position] = 1, as a byte, off the diagonal where |value| <= alpha. */
     SPFI_VISIT_FLAG_SMALL,
-    /* The entries whose positions have a bit in `marks` become those of `other`. */
-    SPFI_VISIT_GET_MARKED,
     /* value = what `assembly` makes of `vector`: vector[position], if that is all zeros. With
      * `sources`, sources[position] takes the place of the position. */
     SPFI_VISIT_PUT,
@@ -152,7 +137,7 @@ typedef struct {
     void *vector;
     int32_t *columns;
     const uint32_t *marks;
-    spfi_indices marks_before; /* each word of them */
+    spfi_counted_marks kept;
     spfi_assembly assembly;
     spfi_indices sources;
     spfi_line line;
@@ -169,8 +154,7 @@ SPFI_INLINE bool spfi_visit_writes(const spfi_visit *visit)
  * own, since scattered stores cost far more than scattered loads. */
 SPFI_INLINE bool spfi_visit_stores_in_order(const spfi_visit *visit)
 {
-    return visit->action == SPFI_VISIT_GET ||
-           (visit->action == SPFI_VISIT_GET_MARKED && visit->other.width == 0);
+    return visit->action == SPFI_VISIT_GET;
 }
 
 SPFI_INLINE bool spfi_visit_needs_index(const spfi_visit *visit, bool of_column)
@@ -178,8 +162,6 @@ SPFI_INLINE bool spfi_visit_needs_index(const spfi_visit *visit, bool of_column)
     switch (visit->action) {
     case SPFI_VISIT_GET:
         return of_column && visit->columns != NULL;
-    case SPFI_VISIT_GET_MARKED:
-        return of_column || visit->other.width > 0;
     case SPFI_VISIT_PUT:
         return false;
     case SPFI_VISIT_SCALE:
@@ -205,6 +187,28 @@ SPFI_INLINE bool spfi_visit_needs_row(const spfi_visit *visit)
 SPFI_INLINE bool spfi_visit_needs_column(const spfi_visit *visit)
 {
     return spfi_visit_needs_index(visit, !visit->mirrored);
+}
+
+SPFI_INLINE void spfi_visit_get(const spfi_visit *visit, int32_t column, int64_t position,
+                                spfi_entry entry)
+{
+    if (visit->kept.words != NULL) {
+        if (!spfi_is_marked(visit->kept.words, position))
+            return;
+        position = spfi_marks_before(&visit->kept, position);
+    }
+    if (visit->vector != NULL)
+        spfi_move(visit->type, visit->vector, position, entry.values, entry.slot);
+    if (visit->columns != NULL)
+        visit->columns[position] = column;
+}
+
+SPFI_INLINE void spfi_visit_put(const spfi_visit *visit, int64_t position, void *values,
+                                int64_t slot)
+{
+    if (visit->sources.data != NULL)
+        position = spfi_index(visit->sources, position);
+    spfi_assemble_entry(&visit->assembly, visit->type, visit->vector, position, values, slot);
 }
 
 SPFI_INLINE void spfi_visit_line(const spfi_visit *visit, int32_t row, int32_t column,
@@ -258,10 +262,7 @@ SPFI_INLINE void spfi_visit_entry(const spfi_visit *visit, int32_t own_row, int3
     const spfi_entry entry = {values, slot};
     switch (visit->action) {
     case SPFI_VISIT_GET:
-        if (visit->vector != NULL)
-            spfi_move(visit->type, visit->vector, position, values, slot);
-        if (visit->columns != NULL)
-            visit->columns[position] = column;
+        spfi_visit_get(visit, column, position, entry);
         break;
     case SPFI_VISIT_GET_LINE:
         spfi_visit_line(visit, row, column, entry);
@@ -270,16 +271,8 @@ SPFI_INLINE void spfi_visit_entry(const spfi_visit *visit, int32_t own_row, int3
         if (fabs(spfi_load(visit->type, values, slot)) <= visit->alpha && row != column)
             ((uint8_t *)visit->vector)[position] = 1;
         break;
-    case SPFI_VISIT_GET_MARKED:
-        if (spfi_is_marked(visit->marks, position))
-            spfi_store_entry(&visit->other, visit->type, row,
-                             spfi_marks_before(visit->marks, visit->marks_before, position), column,
-                             entry);
-        break;
     case SPFI_VISIT_PUT:
-        if (visit->sources.data != NULL)
-            position = spfi_index(visit->sources, position);
-        spfi_assemble_entry(&visit->assembly, visit->type, visit->vector, position, values, slot);
+        spfi_visit_put(visit, position, values, slot);
         break;
     case SPFI_VISIT_COPY:
     case SPFI_VISIT_COMBINE:

@@ -3,12 +3,11 @@
 #define SPFI_OPS_COMPRESS_KERNELS_H
 
 #include "backend/kernel.h"
-#include "formats/visit.h"
+#include "formats/marks.h"
 
 typedef struct {
     uint8_t *dropped; /* a flag for each entry, filled up to a whole word */
-    uint32_t *kept;
-    spfi_indices kept_before;
+    spfi_counted_marks kept;
     spfi_indices offsets, new_offsets;
     int64_t entries;
 } count_kept_args;
@@ -20,8 +19,8 @@ SPFI_INLINE void count_kept(const count_kept_args *k, int64_t word)
     for (int bit = 0; bit < SPFI_MARK_BITS; bit++)
         bits |= (uint32_t)k->dropped[word * SPFI_MARK_BITS + bit] << bit;
     bits = ~bits & (uint32_t)((UINT64_C(1) << count) - 1);
-    k->kept[word] = bits;
-    spfi_set_index(k->kept_before, word, spfi_bit_count(bits));
+    k->kept.words[word] = bits;
+    spfi_set_index(k->kept.before, word, spfi_bit_count(bits));
 }
 SPFI_MAP_KERNEL(count_kept)
 
@@ -29,8 +28,7 @@ typedef count_kept_args kept_offset_args;
 
 SPFI_INLINE void kept_offset(const kept_offset_args *k, int64_t row)
 {
-    spfi_set_index(k->new_offsets, row,
-                   spfi_marks_before(k->kept, k->kept_before, spfi_index(k->offsets, row)));
+    spfi_set_index(k->new_offsets, row, spfi_marks_before(&k->kept, spfi_index(k->offsets, row)));
 }
 SPFI_MAP_KERNEL(kept_offset)
 

@@ -7,20 +7,6 @@
 
 #include <sparsefmt/operations.h>
 
-/* The offsets were made as wide as the most entries that the matrix could have had. */
-static spf_status narrow_offsets(spf_matrix *a)
-{
-    const spfi_indices counted = a->offsets;
-    if (counted.wide == spfi_needs_wide(a->ctx, a->nnz))
-        return SPF_OK;
-    SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
-    SPFI_TRY(spfi_transfer(a->ctx, spfi_array_of(counted, a->rows + 1),
-                           spfi_array_of(a->offsets, a->rows + 1)));
-    SPFI_TRY(spf_context_synchronize(a->ctx));
-    spfi_free(&a->memory, counted.data);
-    return SPF_OK;
-}
-
 static spf_status cut_rows(const spf_matrix *a, const spfi_csr *shape, measure_window_args *w,
                            spf_matrix **out)
 {
@@ -35,8 +21,7 @@ static spf_status cut_rows(const spf_matrix *a, const spfi_csr *shape, measure_w
         SPFI_TRY(
             spfi_alloc(&ctx->temporaries, b->rows, sizeof *selection->before, &selection->before));
     SPFI_TRY(run_measure_window(ctx, b->rows, w));
-    SPFI_TRY(spfi_scan(ctx, b->offsets, b->rows, &b->nnz));
-    SPFI_TRY(narrow_offsets(b));
+    SPFI_TRY(spfi_scan(ctx, b->offsets, b->rows, NULL));
 
     SPFI_TRY(spfi_allocate_like(a, b, &slots));
     SPFI_TRY(spfi_fill(b, &slots, selection));

@@ -67,6 +67,15 @@ SPFI_INLINE bool giant_wrong_sum(const giant *g, int64_t row)
 }
 SPFI_FIND_KERNEL(giant_wrong_sum)
 
+typedef giant giant_wrong_diagonal_args;
+
+SPFI_INLINE bool giant_wrong_diagonal(const giant *g, int64_t row)
+{
+    const int64_t first = giant_offset(row);
+    return g->y[row] != (giant_column(g, row, first) == row ? g->factor * giant_value(first) : 0);
+}
+SPFI_FIND_KERNEL(giant_wrong_diagonal)
+
 typedef giant giant_wrong_row_args;
 
 SPFI_INLINE bool giant_wrong_row(const giant *g, int64_t row)

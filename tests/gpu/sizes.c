@@ -2,7 +2,7 @@
 #include "giant_kernels.h"
 #include "suites.h"
 
-#include "backend/array.h"
+#include "formats/matrix.h"
 
 #include <math.h>
 
@@ -23,6 +23,28 @@ static void expect_giant_product(const spf_matrix *a, const giant *g)
     EXPECT_MSG(row < 0, "the product is wrong in row %lld", (long long)row);
 }
 
+/* The matrix is the giant's diagonal, which has few enough entries for 32-bit offsets. */
+static void expect_giant_diagonal(spf_matrix *part, const giant *g)
+{
+    const int mark = test_mark();
+    int64_t row = 0;
+    EXPECT(!test_keep(part)->offsets.wide && spf_matrix_nnz(part) <= g->rows);
+    EXPECT_OK(spf_matrix_diagonal(part, spf_array_f32(g->y, g->rows)));
+    EXPECT_OK(run_giant_wrong_diagonal(spf_matrix_context(part), g->rows, g, &row));
+    EXPECT_MSG(row < 0, "the diagonal is wrong in row %lld", (long long)row);
+    test_release_to(mark);
+}
+
+/* The giant has nothing below its diagonal. */
+static void check_giant_parts(const spf_matrix *a, const giant *g)
+{
+    spf_matrix *part = NULL;
+    EXPECT_OK(spf_matrix_compress(a, (double)INFINITY, &part));
+    expect_giant_diagonal(part, g);
+    EXPECT_OK(spf_matrix_extract(a, SPF_PART_LOWER, &part));
+    expect_giant_diagonal(part, g);
+}
+
 /* A borrowed matrix is converted. Then its arrays take the entries back, and give new values. */
 static void check_giant(spf_context *ctx, giant g, spf_format format)
 {
@@ -39,6 +61,7 @@ static void check_giant(spf_context *ctx, giant g, spf_format format)
     spf_matrix *a = test_convert(test_keep(borrowed), format);
     EXPECT(spf_matrix_nnz(a) == values.size);
     expect_giant_product(a, &g);
+    check_giant_parts(a, &g);
 
     g.factor = -2;
     EXPECT_OK(spf_matrix_scale(a, SPF_PART_ALL, (double)g.factor));

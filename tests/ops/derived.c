@@ -24,13 +24,13 @@ static void expect_kept(const source *s, spf_matrix *result, int64_t rows, int64
     expect_result(s, result, model_select(rows, cols, s->triplets, s->m.nnz, s->keep));
 }
 
-/* COO and PACKED reach these operations as CSR, and ELL as a case of HYB, so they take only the
- * small shapes. */
+/* COO is read and written like CSR, and ELL is a case of HYB, so they take only the small shapes.
+ */
 static void for_each_shape(int cell_index, void (*derive)(const source *s))
 {
     const test_cell cell = test_grid_cell(cell_index);
     const test_size largest =
-        cell.format == SPF_FORMAT_CSR || cell.format == SPF_FORMAT_HYB ? TEST_MEDIUM : TEST_SMALL;
+        cell.format == SPF_FORMAT_COO || cell.format == SPF_FORMAT_ELL ? TEST_SMALL : TEST_MEDIUM;
     for (test_shapes shapes = model_shapes(cell, largest); test_next_shape(&shapes);) {
         const test_reference m = shapes.matrix;
         const source s = {cell, test_matrix(cell, m), m, test_to_triplets(m),
@@ -213,6 +213,22 @@ START_TEST(a_new_column_goes_between_its_neighbours)
 }
 END_TEST
 
+START_TEST(a_result_has_the_bytes_of_a_fresh_conversion)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_reference m = test_shape("stencil");
+    const spf_matrix *a = test_matrix(cell, m);
+    spf_matrix *results[2] = {NULL, NULL};
+    EXPECT_OK(spf_matrix_extract(a, SPF_PART_LOWER, &results[0]));
+    EXPECT_OK(spf_matrix_compress(a, 1, &results[1]));
+    for (int i = 0; i < TEST_COUNT(results); i++) {
+        spf_matrix *fresh = NULL;
+        EXPECT_OK(spf_convert(test_keep(results[i]), cell.format, NULL, &fresh));
+        EXPECT(spf_matrix_bytes(test_keep(fresh)) == spf_matrix_bytes(results[i]));
+    }
+}
+END_TEST
+
 START_TEST(zeros_and_nan_stay_where_they_should)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -242,6 +258,7 @@ Suite *derived_suite(void)
     test_add_grid(suite, sums_match_the_reference);
     test_add_grid(suite, replaced_columns_match_the_reference);
     test_add_grid(suite, a_new_column_goes_between_its_neighbours);
+    test_add_grid(suite, a_result_has_the_bytes_of_a_fresh_conversion);
     test_add_grid(suite, zeros_and_nan_stay_where_they_should);
     return suite;
 }

@@ -36,6 +36,20 @@ static spf_status allocate(spf_matrix *a, int64_t slices, int64_t count, spfi_di
     return spfi_alloc_zeroed(&a->memory, count * SPFI_SLICE_ROWS, value_size, &out->values);
 }
 
+/* A merge comes back to each row's cache line once for every entry. So the GPU gets only as many
+ * slices at a time as its caches can hold. */
+static spf_status find_in_batches(spf_context *ctx, int64_t slices, find_diagonals_args args)
+{
+    const int64_t slice_bytes = spfi_min(spfi_ceil_div(args.source.nnz, slices),
+                                         (int64_t)SPFI_SLICE_ROWS * SPFI_SLICE_DIAGONALS) *
+                                (int64_t)sizeof(int32_t);
+    const int64_t batch =
+        spfi_is_gpu(ctx) ? spfi_ceil_div(ctx->gpu.l2_bytes / 3, slice_bytes) : slices;
+    for (; args.first_slice < slices; args.first_slice += batch)
+        SPFI_TRY(run_find_diagonals(ctx, spfi_min(batch, slices - args.first_slice), &args));
+    return SPF_OK;
+}
+
 spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diagonals *out)
 {
     spf_context *ctx = a->ctx;
@@ -49,7 +63,7 @@ spf_status spfi_diagonals_build(spf_matrix *a, const spfi_csr *source, spfi_diag
                         sizeof *found.found, &found.found));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.counts, &found.counts));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, slices + 1, sizeof *found.entries, &found.entries));
-    SPFI_TRY(run_find_diagonals(ctx, slices, &found));
+    SPFI_TRY(find_in_batches(ctx, slices, found));
     SPFI_TRY(spfi_scan(ctx, (spfi_indices){found.counts, true}, slices, &count));
     SPFI_TRY(spfi_scan(ctx, (spfi_indices){found.entries, true}, slices, &entries));
     if (!pays(a, count, entries))
@@ -75,7 +89,7 @@ spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diago
         return run_diagonals_visit_in_order(a->ctx, a->offsets, a->rows, a->nnz, &args);
     if (visit->action == SPFI_VISIT_PUT && diagonals->nnz > LONGEST_UNTILED_ROWS * a->rows &&
         (spfi_is_gpu(a->ctx) || a->ctx->pack_as_if_large))
-        return run_diagonals_visit_tiled(a->ctx, spfi_round_up(a->rows, TILE_ROWS) * TILE_DIAGONALS,
-                                         &args);
+        return run_diagonals_put_tiled(a->ctx, spfi_round_up(a->rows, TILE_ROWS) * TILE_DIAGONALS,
+                                       &args);
     return run_diagonals_visit(a->ctx, a->rows, &args);
 }

@@ -19,6 +19,7 @@ typedef struct {
     found_diagonal *found;
     int64_t *counts;
     int64_t *entries;
+    int64_t first_slice; /* of this batch */
 } find_diagonals_args;
 
 /* Where the diagonals of a slice are noted, given the entries before it. A whole slice must fill
@@ -90,8 +91,9 @@ SPFI_TEAM_INLINE int merge_rows(const find_diagonals_args *k, int64_t begin, int
     }
 }
 
-SPFI_TEAM_INLINE void find_diagonals(const find_diagonals_args *k, int64_t slice)
+SPFI_TEAM_INLINE void find_diagonals(const find_diagonals_args *k, int64_t i)
 {
+    const int64_t slice = k->first_slice + i;
     const int64_t begin = slice * SPFI_SLICE_ROWS;
     const int64_t end = spfi_min(k->source.rows, begin + SPFI_SLICE_ROWS);
     const int64_t entries =
@@ -155,11 +157,11 @@ SPFI_MAP_KERNEL(diagonals_visit)
 
 enum { TILE_ROWS = 8, TILE_DIAGONALS = 4 };
 
-typedef diagonals_visit_args diagonals_visit_tiled_args;
+typedef diagonals_visit_args diagonals_put_tiled_args;
 
-/* For an action that reads long rows in CSR order on the GPU. A warp takes only a few rows, several
- * diagonals at a time, so that their part of what is read stays in the L1 cache. */
-SPFI_INLINE void diagonals_visit_tiled(const diagonals_visit_tiled_args *k, int64_t i)
+/* SPFI_VISIT_PUT for long rows on the GPU. A warp takes only a few rows, several diagonals at a
+ * time, so that their new values stay in the L1 cache. */
+SPFI_INLINE void diagonals_put_tiled(const diagonals_put_tiled_args *k, int64_t i)
 {
     const int64_t row = i / TILE_ROWS / TILE_DIAGONALS * TILE_ROWS + i % TILE_ROWS;
     if (row >= k->rows)
@@ -174,12 +176,10 @@ SPFI_INLINE void diagonals_visit_tiled(const diagonals_visit_tiled_args *k, int6
             position -= !slot_is_used(&k->diagonals, first_slot + passed * SPFI_SLICE_ROWS);
         const int64_t slot = first_slot + d * SPFI_SLICE_ROWS;
         if (is_full || slot_is_used(&k->diagonals, slot))
-            spfi_visit_entry(&k->visit, (int32_t)row,
-                             (int32_t)(row + k->diagonals.offsets[slice.first + d]), position + d,
-                             k->diagonals.values, slot);
+            spfi_visit_put(&k->visit, position + d, k->diagonals.values, slot);
     }
 }
-SPFI_MAP_KERNEL(diagonals_visit_tiled)
+SPFI_MAP_KERNEL(diagonals_put_tiled)
 
 typedef diagonals_visit_args diagonals_visit_in_order_args;
 

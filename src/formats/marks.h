@@ -1,0 +1,42 @@
+/* A bit for each row or entry, and counting those that are set. */
+#ifndef SPFI_FORMATS_MARKS_H
+#define SPFI_FORMATS_MARKS_H
+
+#include "core/numeric.h"
+
+enum { SPFI_MARK_BITS = 32 };
+
+typedef struct {
+    uint32_t *words;
+    spfi_indices before; /* the marks that come before each word */
+} spfi_counted_marks;
+
+SPFI_INLINE bool spfi_is_marked(const uint32_t *words, int64_t i)
+{
+    return (words[i / SPFI_MARK_BITS] >> (i % SPFI_MARK_BITS) & 1U) != 0;
+}
+
+SPFI_INLINE int64_t spfi_marks_before(const spfi_counted_marks *marks, int64_t i)
+{
+    const uint32_t earlier = (1U << (i % SPFI_MARK_BITS)) - 1;
+    return spfi_index(marks->before, i / SPFI_MARK_BITS) +
+           spfi_bit_count(marks->words[i / SPFI_MARK_BITS] & earlier);
+}
+
+/* The inverse: the mark that has `earlier` others before it, which lies from `low` to `high`. */
+SPFI_INLINE int64_t spfi_find_mark(const spfi_counted_marks *marks, int64_t earlier, int64_t low,
+                                   int64_t high)
+{
+    const int64_t word = spfi_lower_bound(marks->before, low / SPFI_MARK_BITS + 1,
+                                          high / SPFI_MARK_BITS + 1, earlier + 1) -
+                         1;
+    const uint32_t bits = marks->words[word];
+    const int within = (int)(earlier - spfi_index(marks->before, word));
+    int bit = 0;
+    for (int step = SPFI_MARK_BITS / 2; step > 0; step /= 2)
+        if (spfi_bit_count(bits & ((1U << (bit + step)) - 1)) <= within)
+            bit += step;
+    return word * SPFI_MARK_BITS + bit;
+}
+
+#endif
