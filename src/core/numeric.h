@@ -12,9 +12,11 @@
 #ifdef __CUDACC__
 #define SPFI_INLINE __host__ __device__ __forceinline__
 #define SPFI_CALLBACK __host__ __device__ inline
+#define SPFI_UNROLL
 #else
 #define SPFI_INLINE static inline __attribute__((always_inline, unused))
 #define SPFI_CALLBACK static inline __attribute__((unused))
+#define SPFI_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 #define SPFI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -55,12 +57,28 @@ SPFI_INLINE int spfi_bit_length(uint64_t value)
 #endif
 }
 
+enum { SPFI_COUNT_LEVELS = 5 };
+
+/* Each field of 2^level bits in counts[level] gets the number of the value's bits that lie there.
+ * Only a field's lowest level + 1 bits belong to its number. */
+SPFI_INLINE void spfi_count_fields(uint32_t value, uint32_t counts[SPFI_COUNT_LEVELS])
+{
+    counts[0] = value;
+    counts[1] = value - (value >> 1 & 0x55555555U);
+    counts[2] = (counts[1] & 0x33333333U) + (counts[1] >> 2 & 0x33333333U);
+    counts[3] = (counts[2] + (counts[2] >> 4)) & 0x0f0f0f0fU;
+    counts[4] = counts[3] + (counts[3] >> 8);
+}
+
+/* The host's compiler would call a function, unless it may assume the instruction. */
 SPFI_INLINE int spfi_bit_count(uint32_t value)
 {
 #ifdef __CUDA_ARCH__
     return __popc(value);
 #else
-    return __builtin_popcount(value);
+    uint32_t counts[SPFI_COUNT_LEVELS];
+    spfi_count_fields(value, counts);
+    return (int)(counts[3] * 0x01010101U >> 24);
 #endif
 }
 

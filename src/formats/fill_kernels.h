@@ -48,7 +48,7 @@ SPFI_INLINE void fill_slot(const fill_head_args *k, bool by_marks, int64_t row, 
     columns[slot] = column - s->first_column;
 }
 
-SPFI_INLINE void fill_place(const fill_head_args *k, bool by_marks, int64_t place)
+SPFI_INLINE void fill_head_slot(const fill_head_args *k, bool by_marks, int64_t place)
 {
     int64_t rank = 0;
     const int64_t row = spfi_row_at_place(k->to.width, place, &rank);
@@ -64,7 +64,7 @@ SPFI_INLINE void fill_place(const fill_head_args *k, bool by_marks, int64_t plac
 /* One kernel for windows and marks would need too many registers to fill a multiprocessor. */
 SPFI_INLINE void fill_head(const fill_head_args *k, int64_t place)
 {
-    fill_place(k, false, place);
+    fill_head_slot(k, false, place);
 }
 SPFI_MAP_KERNEL(fill_head)
 
@@ -72,18 +72,30 @@ typedef fill_head_args fill_head_by_marks_args;
 
 SPFI_INLINE void fill_head_by_marks(const fill_head_args *k, int64_t place)
 {
-    fill_place(k, true, place);
+    fill_head_slot(k, true, place);
 }
 SPFI_MAP_KERNEL(fill_head_by_marks)
 
+SPFI_INLINE void fill_tail_slot(const fill_head_args *k, bool by_marks, int32_t row, int64_t slot)
+{
+    fill_slot(k, by_marks, row, k->to.width + slot - spfi_index(k->to.tail_offsets, row),
+              k->to.tail_columns, k->to.tail_values, slot);
+}
+
 typedef fill_head_args fill_tail_args;
 
-SPFI_INLINE void fill_tail(const fill_tail_args *k, int32_t row, int64_t slot)
+SPFI_INLINE void fill_tail(const fill_head_args *k, int32_t row, int64_t slot)
 {
-    fill_slot(k, k->selection.kept.words != NULL, row,
-              k->to.width + slot - spfi_index(k->to.tail_offsets, row), k->to.tail_columns,
-              k->to.tail_values, slot);
+    fill_tail_slot(k, false, row, slot);
 }
 SPFI_ENTRY_KERNEL(fill_tail)
+
+typedef fill_head_args fill_tail_by_marks_args;
+
+SPFI_INLINE void fill_tail_by_marks(const fill_head_args *k, int32_t row, int64_t slot)
+{
+    fill_tail_slot(k, true, row, slot);
+}
+SPFI_ENTRY_KERNEL(fill_tail_by_marks)
 
 #endif

@@ -30,12 +30,17 @@ SPFI_INLINE int64_t spfi_find_mark(const spfi_counted_marks *marks, int64_t earl
     const int64_t word = spfi_lower_bound(marks->before, low / SPFI_MARK_BITS + 1,
                                           high / SPFI_MARK_BITS + 1, earlier + 1) -
                          1;
-    const uint32_t bits = marks->words[word];
-    const int within = (int)(earlier - spfi_index(marks->before, word));
-    int bit = 0;
-    for (int step = SPFI_MARK_BITS / 2; step > 0; step /= 2)
-        if (spfi_bit_count(bits & ((1U << (bit + step)) - 1)) <= within)
-            bit += step;
+    uint32_t counts[SPFI_COUNT_LEVELS];
+    uint32_t within = (uint32_t)(earlier - spfi_index(marks->before, word));
+    uint32_t bit = 0;
+    spfi_count_fields(marks->words[word], counts);
+    SPFI_UNROLL
+    for (int level = SPFI_COUNT_LEVELS - 1; level >= 0; level--) {
+        const uint32_t in_lower_half = counts[level] >> bit & ((2U << level) - 1);
+        const uint32_t beyond = in_lower_half <= within;
+        within -= beyond * in_lower_half;
+        bit += beyond << level;
+    }
     return word * SPFI_MARK_BITS + bit;
 }
 

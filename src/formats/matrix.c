@@ -116,22 +116,33 @@ spf_status spfi_matrix_visit(const spf_matrix *a, spfi_visit visit)
     return a->nnz == 0 ? SPF_OK : spfi_format_of(a->format)->visit(a, &visit);
 }
 
+/* Says whether the matrix stores its entries in CSR order, and if so where. */
+static bool own_csr(const spf_matrix *a, spfi_csr *out)
+{
+    if (a->format == SPF_FORMAT_CSR)
+        *out = spfi_csr_with(a, spfi_csr_storage_of(a)->columns, spfi_csr_storage_of(a)->values);
+    else if (a->format == SPF_FORMAT_COO)
+        *out = spfi_csr_with(a, spfi_coo_of(a)->columns, spfi_coo_of(a)->values);
+    return a->format == SPF_FORMAT_CSR || a->format == SPF_FORMAT_COO;
+}
+
 spf_status spfi_get_entries(const spf_matrix *a, int32_t *columns, void *values)
 {
-    return spfi_matrix_visit(
-        a, (spfi_visit){.action = SPFI_VISIT_GET, .vector = values, .columns = columns});
+    spfi_csr own;
+    if (!own_csr(a, &own))
+        return spfi_matrix_visit(
+            a, (spfi_visit){.action = SPFI_VISIT_GET, .vector = values, .columns = columns});
+    if (columns != own.columns)
+        SPFI_TRY(spfi_copy_bytes(a->ctx, columns, own.columns, a->nnz * (int64_t)sizeof *columns));
+    return values != own.values ? spfi_copy_bytes(a->ctx, values, own.values,
+                                                  a->nnz * (int64_t)spf_type_size(a->type))
+                                : SPF_OK;
 }
 
 spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out)
 {
-    if (a->format == SPF_FORMAT_CSR) {
-        *out = spfi_csr_with(a, spfi_csr_storage_of(a)->columns, spfi_csr_storage_of(a)->values);
+    if (own_csr(a, out))
         return SPF_OK;
-    }
-    if (a->format == SPF_FORMAT_COO) {
-        *out = spfi_csr_with(a, spfi_coo_of(a)->columns, spfi_coo_of(a)->values);
-        return SPF_OK;
-    }
     SPFI_TRY(make_room(a, out));
     return spfi_get_entries(a, out->columns, out->values);
 }

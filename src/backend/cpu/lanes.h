@@ -19,7 +19,6 @@
 #endif
 #define SPFI_KERNEL static SPFI_TARGET
 #define SPFI_KERNEL_INLINE SPFI_INLINE SPFI_TARGET
-#define SPFI_UNROLL _Pragma("GCC unroll 16")
 
 #if SPFI_REAL_BYTES == 8
 typedef double real;

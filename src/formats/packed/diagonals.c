@@ -7,8 +7,9 @@
 /* A warp takes a slice, so a GPU needs this many for each multiprocessor to be kept busy. */
 enum { FEWEST_SLICES = 4 };
 
-/* The mean length up to which the L1 cache holds a row of values for each thread. */
-enum { LONGEST_UNTILED_ROWS = 8 };
+/* Mean lengths: up to which the L1 cache holds a row of values for each thread, and from which the
+ * L2 cache does not hold a slice of columns for each warp. */
+enum { LONGEST_UNTILED_ROWS = 8, SHORTEST_BATCHED_ROWS = 16 };
 
 /* Whether `count` diagonals that hold `entries` beat the stream, at its two bytes a column, and
  * keep the matrix within its budget. Entries left to the stream need row offsets of their own. */
@@ -36,15 +37,16 @@ static spf_status allocate(spf_matrix *a, int64_t slices, int64_t count, spfi_di
     return spfi_alloc_zeroed(&a->memory, count * SPFI_SLICE_ROWS, value_size, &out->values);
 }
 
-/* A merge comes back to each row's cache line once for every entry. So the GPU gets only as many
- * slices at a time as its caches can hold. */
+/* A merge comes back to each row's cache line once for every entry. Where the slices that a GPU
+ * would merge at once outgrow its cache, it gets fewer at a time. */
 static spf_status find_in_batches(spf_context *ctx, int64_t slices, find_diagonals_args args)
 {
-    const int64_t slice_bytes = spfi_min(spfi_ceil_div(args.source.nnz, slices),
-                                         (int64_t)SPFI_SLICE_ROWS * SPFI_SLICE_DIAGONALS) *
-                                (int64_t)sizeof(int32_t);
-    const int64_t batch =
-        spfi_is_gpu(ctx) ? spfi_ceil_div(ctx->gpu.l2_bytes / 3, slice_bytes) : slices;
+    const int64_t row_length = args.source.nnz / args.source.rows;
+    int64_t batch = slices;
+    if (spfi_is_gpu(ctx) && row_length >= SHORTEST_BATCHED_ROWS &&
+        row_length <= SPFI_SLICE_DIAGONALS)
+        batch =
+            1 + ctx->gpu.l2_bytes / 3 / (row_length * SPFI_SLICE_ROWS * (int64_t)sizeof(int32_t));
     for (; args.first_slice < slices; args.first_slice += batch)
         SPFI_TRY(run_find_diagonals(ctx, spfi_min(batch, slices - args.first_slice), &args));
     return SPF_OK;
