@@ -95,6 +95,11 @@ SPFI_INLINE void spfi_atomic_raise(uint32_t *flag)
 #endif
 }
 
+/* A kernel that branches on an argument can be declared IN `cases`. On the CPU cases(k) stands
+ * before its loop, and compiles a loop for each value of that argument. */
+#define SPFI_MAP_KERNEL(name) SPFI_MAP_KERNEL_IN(SPFI_ONE_LOOP, name)
+#define SPFI_ENTRY_KERNEL(name) SPFI_ENTRY_KERNEL_IN(SPFI_ONE_LOOP, name)
+
 /* The GPU's side of each kind of kernel. */
 #define SPFI_MAP_SIGNATURE(name)                                                                   \
     spf_status spfi_cuda_##name(spf_context *ctx, int64_t n, const name##_args *args)

@@ -124,8 +124,14 @@ typedef enum {
     /* In the rows that have a bit in `marks`, or in those rows and columns: value = alpha on the
      * diagonal and 0 elsewhere. */
     SPFI_VISIT_ZERO_ROWS,
-    SPFI_VISIT_ZERO_ROWS_COLUMNS
+    SPFI_VISIT_ZERO_ROWS_COLUMNS,
+    SPFI_VISIT_ACTIONS
 } spfi_action;
+
+/* The cases of a kernel whose arguments hold a `visit`; see backend/kernel.h. */
+#define SPFI_EACH_ACTION(k)                                                                        \
+    SPFI_UNROLL for (spfi_action action = 0; action < SPFI_VISIT_ACTIONS;                          \
+                     action++) if ((k).visit.action == action)
 
 typedef struct {
     spfi_action action;

@@ -7,14 +7,15 @@
 
 #define SPFI_RUNNER static inline __attribute__((unused)) spf_status
 
+#define SPFI_ONE_LOOP(k)
+
 /* `weight` is about how many elements each index stands for. */
-#define SPFI_WEIGHTED_KERNEL(name, weight)                                                         \
+#define SPFI_LOOP_KERNEL(name, weight, cases)                                                      \
     SPFI_MAP_SIGNATURE(name);                                                                      \
     static void name##_range(const void *args, int64_t begin, int64_t end)                         \
     {                                                                                              \
         const name##_args k = *(const name##_args *)args;                                          \
-        for (int64_t i = begin; i < end; i++)                                                      \
-            name(&k, i);                                                                           \
+        cases(k) for (int64_t i = begin; i < end; i++) name(&k, i);                                \
     }                                                                                              \
     SPFI_RUNNER run_##name(spf_context *ctx, int64_t n, const name##_args *args)                   \
     {                                                                                              \
@@ -22,19 +23,19 @@
                              spfi_cpu_map(ctx, n, weight, name##_range, args));                    \
     }
 
-#define SPFI_MAP_KERNEL(name) SPFI_WEIGHTED_KERNEL(name, 1)
-#define SPFI_TEAM_KERNEL(name) SPFI_WEIGHTED_KERNEL(name, 256)
+#define SPFI_MAP_KERNEL_IN(cases, name) SPFI_LOOP_KERNEL(name, 1, cases)
+#define SPFI_TEAM_KERNEL(name) SPFI_LOOP_KERNEL(name, 256, SPFI_ONE_LOOP)
 
-#define SPFI_ENTRY_KERNEL(name)                                                                    \
+#define SPFI_ENTRY_KERNEL_IN(cases, name)                                                          \
     SPFI_ENTRY_SIGNATURE(name);                                                                    \
     static void name##_range(const void *args, spfi_indices offsets, int32_t row,                  \
                              int64_t position, int64_t end)                                        \
     {                                                                                              \
         const name##_args k = *(const name##_args *)args;                                          \
-        for (; position < end; row++)                                                              \
-            for (const int64_t stop = spfi_min(end, spfi_index(offsets, row + 1));                 \
-                 position < stop; position++)                                                      \
-                name(&k, row, position);                                                           \
+        cases(k) for (; position < end;                                                            \
+                      row++) for (const int64_t stop =                                             \
+                                      spfi_min(end, spfi_index(offsets, row + 1));                 \
+                                  position < stop; position++) name(&k, row, position);            \
     }                                                                                              \
     SPFI_RUNNER run_##name(spf_context *ctx, spfi_indices offsets, int64_t rows, int64_t entries,  \
                            const name##_args *args)                                                \

@@ -216,7 +216,7 @@ spf_status find(spf_context *ctx, int64_t n, const Args *args, int64_t *first)
 
 } // namespace spfi
 
-#define SPFI_MAP_KERNEL(name)                                                                      \
+#define SPFI_MAP_KERNEL_IN(cases, name)                                                            \
     extern "C" SPFI_MAP_SIGNATURE(name)                                                            \
     {                                                                                              \
         return spfi::map<name##_args, name>(ctx, n, args);                                         \
@@ -229,7 +229,7 @@ spf_status find(spf_context *ctx, int64_t n, const Args *args, int64_t *first)
         return spfi::launch(ctx, spfi::team_kernel<name##_args, name>, grid, n, *args);            \
     }
 
-#define SPFI_ENTRY_KERNEL(name)                                                                    \
+#define SPFI_ENTRY_KERNEL_IN(cases, name)                                                          \
     extern "C" SPFI_ENTRY_SIGNATURE(name)                                                          \
     {                                                                                              \
         const spfi::Grid grid = {spfi_ceil_div(entries, spfi::entries_per_block),                  \

@@ -37,6 +37,6 @@ SPFI_INLINE void coo_visit(const coo_visit_args *k, int64_t i)
     spfi_visit_entry(&k->visit, row, column, coo_position(&k->coo, k->offsets, row, i),
                      k->coo.values, i);
 }
-SPFI_MAP_KERNEL(coo_visit)
+SPFI_MAP_KERNEL_IN(SPFI_EACH_ACTION, coo_visit)
 
 #endif

@@ -16,7 +16,7 @@ SPFI_INLINE void csr_visit(const csr_visit_args *k, int32_t row, int64_t positio
     const int32_t column = spfi_visit_needs_column(&k->visit) ? k->columns[position] : 0;
     spfi_visit_entry(&k->visit, row, column, position, k->values, position);
 }
-SPFI_ENTRY_KERNEL(csr_visit)
+SPFI_ENTRY_KERNEL_IN(SPFI_EACH_ACTION, csr_visit)
 
 typedef csr_visit_args csr_visit_without_rows_args;
 
@@ -24,6 +24,6 @@ SPFI_INLINE void csr_visit_without_rows(const csr_visit_args *k, int64_t positio
 {
     csr_visit(k, 0, position);
 }
-SPFI_MAP_KERNEL(csr_visit_without_rows)
+SPFI_MAP_KERNEL_IN(SPFI_EACH_ACTION, csr_visit_without_rows)
 
 #endif

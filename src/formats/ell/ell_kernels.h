@@ -23,7 +23,7 @@ SPFI_INLINE void ell_visit(const ell_visit_args *k, int64_t place)
     spfi_visit_entry(&k->visit, (int32_t)row, column, spfi_index(k->offsets, row) + entry,
                      k->ell.values, slot);
 }
-SPFI_MAP_KERNEL(ell_visit)
+SPFI_MAP_KERNEL_IN(SPFI_EACH_ACTION, ell_visit)
 
 typedef ell_visit_args ell_visit_in_order_args;
 
@@ -34,6 +34,6 @@ SPFI_INLINE void ell_visit_in_order(const ell_visit_args *k, int32_t row, int64_
     if (entry < k->ell.width)
         spfi_visit_entry(&k->visit, row, k->ell.columns[slot], position, k->ell.values, slot);
 }
-SPFI_ENTRY_KERNEL(ell_visit_in_order)
+SPFI_ENTRY_KERNEL_IN(SPFI_EACH_ACTION, ell_visit_in_order)
 
 #endif

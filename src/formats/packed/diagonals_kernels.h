@@ -153,7 +153,7 @@ SPFI_INLINE void diagonals_visit(const diagonals_visit_args *k, int64_t row)
                              position++, k->diagonals.values, slot);
     }
 }
-SPFI_MAP_KERNEL(diagonals_visit)
+SPFI_MAP_KERNEL_IN(SPFI_EACH_ACTION, diagonals_visit)
 
 enum { TILE_ROWS = 8, TILE_DIAGONALS = 4 };
 
@@ -199,7 +199,7 @@ SPFI_INLINE void diagonals_visit_in_order(const diagonals_visit_args *k, int32_t
     spfi_visit_entry(&k->visit, row, row + k->diagonals.offsets[slot / SPFI_SLICE_ROWS], position,
                      k->diagonals.values, slot);
 }
-SPFI_ENTRY_KERNEL(diagonals_visit_in_order)
+SPFI_ENTRY_KERNEL_IN(SPFI_EACH_ACTION, diagonals_visit_in_order)
 
 typedef struct {
     spfi_diagonals diagonals;

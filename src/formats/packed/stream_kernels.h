@@ -75,7 +75,7 @@ SPFI_INLINE void stream_visit(const stream_visit_args *k, int32_t piece, int64_t
                      stream_position(stream, piece, i), stream->values,
                      spfi_stream_slot(stream, i));
 }
-SPFI_ENTRY_KERNEL(stream_visit)
+SPFI_ENTRY_KERNEL_IN(SPFI_EACH_ACTION, stream_visit)
 
 typedef stream_visit_args stream_visit_without_rows_args;
 
@@ -83,7 +83,7 @@ SPFI_INLINE void stream_visit_without_rows(const stream_visit_args *k, int64_t i
 {
     stream_visit(k, 0, i);
 }
-SPFI_MAP_KERNEL(stream_visit_without_rows)
+SPFI_MAP_KERNEL_IN(SPFI_EACH_ACTION, stream_visit_without_rows)
 
 typedef struct {
     spf_type type;
