@@ -27,9 +27,9 @@ static const rates gpu_rates = {.csr = 1.08,
                                 .launch = 1.1e7,
                                 .ell_latency = 6e5,
                                 .conversion = 5,
-                                .packing = 18,
+                                .packing = 7,
                                 .conversion_start = 5e8,
-                                .packing_start = 2e9};
+                                .packing_start = 1.3e9};
 /* COO is charged for row indices that the CPU does not read, which keeps HYB's width compact. */
 static const rates cpu_rates = {.csr = 1,
                                 .ell = 1.1,
