@@ -45,6 +45,8 @@ struct spf_context {
     /* Tests set this to make PACKED treat a small matrix as a large one, by planning for 256
      * elements of x in shared memory and 8,192 in cache. */
     bool pack_as_if_large;
+    /* Tests set this to make the CPU run the portable kernels that only a GPU would choose. */
+    bool imitates_gpu;
     /* Freed when the call that made them ends. */
     spfi_pool temporaries;
     /* In the context's memory, used in stream order: a reduction's parts and its ticket, and
@@ -65,6 +67,11 @@ struct spf_context {
 static inline bool spfi_is_gpu(const spf_context *ctx)
 {
     return ctx->backend == SPF_BACKEND_CUDA;
+}
+
+static inline bool spfi_chooses_as_gpu(const spf_context *ctx)
+{
+    return spfi_is_gpu(ctx) || ctx->imitates_gpu;
 }
 
 /* Adds a hold on the context; spf_context_destroy gives one up. */

@@ -54,8 +54,7 @@ spf_status spfi_matrix_start(spf_context *ctx, spf_format format, const spfi_csr
     return spfi_alloc_indices(&(*out)->memory, shape->rows + 1, shape->nnz, &(*out)->offsets);
 }
 
-/* Temporaries with room for the matrix's entries. */
-static spf_status make_room(const spf_matrix *a, spfi_csr *out)
+spf_status spfi_stage_csr(const spf_matrix *a, spfi_csr *out)
 {
     *out = spfi_csr_with(a, NULL, NULL);
     SPFI_TRY(spfi_alloc(&a->ctx->temporaries, a->nnz, sizeof *out->columns, &out->columns));
@@ -69,7 +68,7 @@ spf_status spfi_matrix_allocate(spf_matrix *a, spfi_split split, spfi_rows *slot
         SPFI_TRY(spfi_format_of(a->format)->allocate(a, split));
         return spfi_rows_of(a, slots);
     }
-    SPFI_TRY(make_room(a, &staged));
+    SPFI_TRY(spfi_stage_csr(a, &staged));
     *slots = spfi_rows_of_csr(&staged);
     return SPF_OK;
 }
@@ -143,7 +142,7 @@ spf_status spfi_csr_of(const spf_matrix *a, spfi_csr *out)
 {
     if (own_csr(a, out))
         return SPF_OK;
-    SPFI_TRY(make_room(a, out));
+    SPFI_TRY(spfi_stage_csr(a, out));
     return spfi_get_entries(a, out->columns, out->values);
 }
 

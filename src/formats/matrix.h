@@ -99,6 +99,9 @@ spf_status spfi_multiply(double alpha, const spf_matrix *a, const void *x, doubl
 /* Applies `visit` to each stored entry of `a`, though not of its transposed copy. Launches. */
 spf_status spfi_matrix_visit(const spf_matrix *a, spfi_visit visit);
 
+/* The matrix's offsets, with temporaries that have room for its entries. */
+spf_status spfi_stage_csr(const spf_matrix *a, spfi_csr *out);
+
 /* Copies the entries out in CSR order. Launches. */
 spf_status spfi_get_entries(const spf_matrix *a, int32_t *columns, void *values);
 

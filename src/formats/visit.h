@@ -105,7 +105,7 @@ typedef enum {
     SPFI_VISIT_GET,
     /* Each entry on `line` goes to its place in `vector`. */
     SPFI_VISIT_GET_LINE,
-    /* vector[position] = 1, as a byte, off the diagonal where |value| <= alpha. */
+    /* In a vector of zero bytes: vector[position] = 1 off the diagonal where |value| <= alpha. */
     SPFI_VISIT_FLAG_SMALL,
     /* value = what `assembly` makes of `vector`: vector[position], if that is all zeros. With
      * `sources`, sources[position] takes the place of the position. */
@@ -209,6 +209,19 @@ SPFI_INLINE void spfi_visit_get(const spfi_visit *visit, int32_t column, int64_t
         visit->columns[position] = column;
 }
 
+/* A GPU is spared a scattered store, and a CPU a branch that it cannot predict. */
+SPFI_INLINE void spfi_visit_flag(const spfi_visit *visit, bool on_diagonal, int64_t position,
+                                 spfi_entry entry)
+{
+    const bool is_small = fabs(spfi_load(visit->type, entry.values, entry.slot)) <= visit->alpha;
+    const uint8_t flag = is_small > on_diagonal;
+#ifdef __CUDA_ARCH__
+    if (flag == 0)
+        return;
+#endif
+    ((uint8_t *)visit->vector)[position] = flag;
+}
+
 SPFI_INLINE void spfi_visit_put(const spfi_visit *visit, int64_t position, void *values,
                                 int64_t slot)
 {
@@ -274,8 +287,7 @@ SPFI_INLINE void spfi_visit_entry(const spfi_visit *visit, int32_t own_row, int3
         spfi_visit_line(visit, row, column, entry);
         break;
     case SPFI_VISIT_FLAG_SMALL:
-        if (fabs(spfi_load(visit->type, values, slot)) <= visit->alpha && row != column)
-            ((uint8_t *)visit->vector)[position] = 1;
+        spfi_visit_flag(visit, row == column, position, entry);
         break;
     case SPFI_VISIT_PUT:
         spfi_visit_put(visit, position, values, slot);

@@ -1,4 +1,4 @@
-/* Dropping small entries. The temporaries take eleven bits for each entry. */
+/* Dropping small entries: flag, count, move. */
 #include "backend/primitives.h"
 #include "convert/convert.h"
 #include "formats/fill.h"
@@ -30,17 +30,29 @@ static spf_status choose_entries(const spf_matrix *a, double tolerance, count_ke
     return spfi_scan(ctx, args->kept.before, words, NULL);
 }
 
+static spf_status get_kept(const spf_matrix *a, spfi_counted_marks kept, int32_t *columns,
+                           void *values)
+{
+    return spfi_matrix_visit(
+        a,
+        (spfi_visit){.action = SPFI_VISIT_GET, .kept = kept, .vector = values, .columns = columns});
+}
+
 static spf_status move_entries(const spf_matrix *a, spfi_counted_marks kept, const spf_matrix *b,
                                const spfi_rows *slots)
 {
     spfi_selection selection = {.kept = kept};
+    spfi_csr staged;
     if (slots->width == 0)
-        return spfi_matrix_visit(a, (spfi_visit){.action = SPFI_VISIT_GET,
-                                                 .kept = kept,
-                                                 .vector = slots->tail_values,
-                                                 .columns = slots->tail_columns});
-    SPFI_TRY(spfi_rows_of(a, &selection.from));
-    return spfi_fill(b, slots, &selection);
+        return get_kept(a, kept, slots->tail_columns, slots->tail_values);
+    if (spfi_chooses_as_gpu(a->ctx)) {
+        SPFI_TRY(spfi_rows_of(a, &selection.from));
+        return spfi_fill(b, slots, &selection);
+    }
+    /* A search among the marks for each slot costs a CPU more than a second pass does. */
+    SPFI_TRY(spfi_stage_csr(b, &staged));
+    SPFI_TRY(get_kept(a, kept, staged.columns, staged.values));
+    return spfi_fill(b, slots, &(spfi_selection){.from = spfi_rows_of_csr(&staged)});
 }
 
 static spf_status compress(const spf_matrix *a, double tolerance, spf_matrix **out)

@@ -1,7 +1,6 @@
-/* Three ways to A', which give the same result. A symmetric pattern stays as it is, and each entry
- * fetches its mirror's value. Any other is sorted by column, for which the CPU has a way of its
- * own.
- */
+/* Three ways to A', which give the same result. The CPU groups the entries by column. The GPU keeps
+ * a symmetric pattern as it is, with each entry fetching its mirror's value, and sorts any other;
+ * so does the CPU past 2^31 entries. */
 #include "ops/transpose.h"
 
 #include "backend/cpu/group.h"
@@ -151,7 +150,7 @@ spf_status spfi_transpose(const spf_matrix *a, spfi_indices *sources, spf_matrix
     }
     if (a->nnz == 0)
         return spfi_fill_bytes(ctx, t.offsets.data, 0, (t.rows + 1) * spfi_index_size(t.offsets));
-    if (!spfi_is_gpu(ctx) && !t.offsets.wide)
+    if (!spfi_chooses_as_gpu(ctx) && a->nnz <= INT32_MAX)
         return group_by_column(ctx, &csr, &t, wanted);
     if (a->rows == a->cols && a->nnz <= LONGEST_MIRRORED_ROWS * a->rows)
         SPFI_TRY(try_mirrors(ctx, &csr, &t, wanted, &done));

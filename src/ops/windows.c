@@ -1,5 +1,5 @@
 /* The operations that keep one or two runs of each row: count, scan, fill. Only what is kept is
- * read, and the temporaries grow with the rows alone. */
+ * read, and the temporaries grow with the rows alone, except that PACKED passes through CSR. */
 #include "backend/primitives.h"
 #include "convert/convert.h"
 #include "ops/calls.h"

@@ -97,5 +97,6 @@ test_cell test_grid_cell(int index)
     cell.ctx = test_context(cell.backend);
     cell.ctx->force_wide_offsets = cell.wide;
     cell.ctx->pack_as_if_large = cell.wide;
+    cell.ctx->imitates_gpu = cell.wide;
     return cell;
 }

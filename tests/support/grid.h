@@ -9,7 +9,8 @@ typedef struct {
     spf_backend backend;
     spf_type type;
     spf_format format;
-    bool wide; /* the context acts as for a large matrix: 64-bit offsets, all of PACKED's plans */
+    /* The context acts as a GPU's with a large matrix: 64-bit offsets, all of PACKED's plans. */
+    bool wide;
 } test_cell;
 
 /* Adds a test that runs once in each cell, and starts with `test_cell cell = test_grid_cell(_i)`.

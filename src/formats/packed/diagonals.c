@@ -90,7 +90,7 @@ spf_status spfi_diagonals_visit(const spf_matrix *a, const spfi_diagonals *diago
     if (spfi_visit_stores_in_order(visit))
         return run_diagonals_visit_in_order(a->ctx, a->offsets, a->rows, a->nnz, &args);
     if (visit->action == SPFI_VISIT_PUT && diagonals->nnz > LONGEST_UNTILED_ROWS * a->rows &&
-        (spfi_is_gpu(a->ctx) || a->ctx->pack_as_if_large))
+        spfi_chooses_as_gpu(a->ctx))
         return run_diagonals_put_tiled(a->ctx, spfi_round_up(a->rows, TILE_ROWS) * TILE_DIAGONALS,
                                        &args);
     return run_diagonals_visit(a->ctx, a->rows, &args);
