@@ -51,7 +51,7 @@ SPFI_INLINE void fill_slot(const fill_head_args *k, bool by_marks, int64_t row, 
 SPFI_INLINE void fill_head_slot(const fill_head_args *k, bool by_marks, int64_t place)
 {
     int64_t rank = 0;
-    const int64_t row = spfi_row_at_place(k->to.width, place, &rank);
+    const int64_t row = spfi_row_at_place(k->to.width, k->to.stride, place, &rank);
     const int64_t slot = rank * k->to.stride + row;
     if (row < k->rows && rank < spfi_row_length(k->to.offsets, row)) {
         fill_slot(k, by_marks, row, rank, k->to.head_columns, k->to.head_values, slot);

@@ -28,22 +28,27 @@ typedef struct {
     int64_t slot;
 } spfi_entry;
 
-/* The heads' slots are numbered as places, 32 rows at a time. In that order the slots are
- * coalesced, while the same rows of a matrix in CSR order stay in cache. */
-enum { SPFI_PLACE_ROWS = 32 };
+/* The heads' slots are numbered as places, a group of rows at a time. In that order the slots are
+ * coalesced, while the same rows of a matrix in CSR order stay in cache. A group has 2^bits rows:
+ * 32, unless fewer hold them all. */
+SPFI_INLINE int spfi_group_bits(int64_t stride)
+{
+    return stride > 16 ? 5 : spfi_bit_length((uint64_t)spfi_max(stride - 1, 0));
+}
 
 SPFI_INLINE int64_t spfi_head_places(int64_t width, int64_t stride)
 {
-    return spfi_round_up(stride, SPFI_PLACE_ROWS) * width;
+    return spfi_round_up(stride, 1 << spfi_group_bits(stride)) * width;
 }
 
 /* The row of a place, which may lie past the last, and which of its entries the place is for. */
-SPFI_INLINE int64_t spfi_row_at_place(int64_t width, int64_t place, int64_t *entry)
+SPFI_INLINE int64_t spfi_row_at_place(int64_t width, int64_t stride, int64_t place, int64_t *entry)
 {
-    const int64_t line = place / SPFI_PLACE_ROWS;
+    const int bits = spfi_group_bits(stride);
+    const int64_t line = place >> bits;
     const int64_t group = line <= UINT32_MAX ? (uint32_t)line / (uint32_t)width : line / width;
     *entry = line - group * width;
-    return group * SPFI_PLACE_ROWS + place % SPFI_PLACE_ROWS;
+    return (group << bits) + (place & ((1 << bits) - 1));
 }
 
 SPFI_INLINE int64_t spfi_head_length(const spfi_rows *rows, int64_t row)

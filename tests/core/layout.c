@@ -1,6 +1,8 @@
 /* The documented layouts, as a caller's kernel sees them. */
 #include "suites.h"
 
+#include "formats/rows.h"
+
 static test_reference example(void)
 {
     return REFERENCE(4, 5, {0, 0, 1}, {0, 2, 2}, {0, 4, 3}, {2, 1, 4}, {3, 0, 5}, {3, 3, 6});
@@ -77,6 +79,24 @@ START_TEST(hyb_holds_the_first_entries_of_each_row_as_ell)
 }
 END_TEST
 
+START_TEST(ell_is_traversed_in_step_with_its_slots_however_few_the_rows)
+{
+    enum { WIDTH = 3, MOST_ROWS = 70 };
+    for (int64_t rows = 1; rows <= MOST_ROWS; rows++) {
+        int visits[WIDTH][MOST_ROWS] = {{0}};
+        const int64_t places = spfi_head_places(WIDTH, rows);
+        EXPECT(places < 2 * rows * WIDTH);
+        for (int64_t place = 0, entry = 0; place < places; place++) {
+            const int64_t row = spfi_row_at_place(WIDTH, rows, place, &entry);
+            if (row < rows)
+                visits[entry][row]++;
+        }
+        for (int64_t slot = 0; slot < rows * WIDTH; slot++)
+            EXPECT(visits[slot / rows][slot % rows] == 1);
+    }
+}
+END_TEST
+
 START_TEST(a_view_needs_its_own_format)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -107,6 +127,7 @@ Suite *layout_suite(void)
     test_add_csr_grid(suite, ell_is_column_major_and_padded_with_minus_one);
     test_add_csr_grid(suite, the_slots_past_the_last_row_are_padding);
     test_add_csr_grid(suite, hyb_holds_the_first_entries_of_each_row_as_ell);
+    test_add(suite, ell_is_traversed_in_step_with_its_slots_however_few_the_rows);
     test_add_grid(suite, a_view_needs_its_own_format);
     return suite;
 }

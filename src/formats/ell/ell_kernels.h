@@ -15,7 +15,7 @@ typedef struct {
 SPFI_INLINE void ell_visit(const ell_visit_args *k, int64_t place)
 {
     int64_t entry = 0;
-    const int64_t row = spfi_row_at_place(k->ell.width, place, &entry);
+    const int64_t row = spfi_row_at_place(k->ell.width, k->ell.stride, place, &entry);
     if (row >= k->rows || entry >= spfi_row_length(k->offsets, row))
         return;
     const int64_t slot = entry * k->ell.stride + row;
