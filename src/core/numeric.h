@@ -187,6 +187,13 @@ SPFI_INLINE int64_t spfi_lower_bound(spfi_indices sorted, int64_t begin, int64_t
     return begin;
 }
 
+/* The row that holds `position`, which is one from `low` to `high`. */
+SPFI_INLINE int32_t spfi_row_of_position(spfi_indices offsets, int64_t low, int64_t high,
+                                         int64_t position)
+{
+    return (int32_t)(spfi_lower_bound(offsets, low + 1, high + 1, position + 1) - 1);
+}
+
 /* The last i from 0 to `last` with no more than `work` before it. */
 SPFI_INLINE int64_t spfi_last_within(int64_t work, int64_t last,
                                      int64_t (*work_before)(const void *args, int64_t i),

@@ -27,9 +27,8 @@ SPFI_INLINE int64_t spfi_marks_before(const spfi_counted_marks *marks, int64_t i
 SPFI_INLINE int64_t spfi_find_mark(const spfi_counted_marks *marks, int64_t earlier, int64_t low,
                                    int64_t high)
 {
-    const int64_t word = spfi_lower_bound(marks->before, low / SPFI_MARK_BITS + 1,
-                                          high / SPFI_MARK_BITS + 1, earlier + 1) -
-                         1;
+    const int64_t word =
+        spfi_row_of_position(marks->before, low / SPFI_MARK_BITS, high / SPFI_MARK_BITS, earlier);
     uint32_t counts[SPFI_COUNT_LEVELS];
     uint32_t within = (uint32_t)(earlier - spfi_index(marks->before, word));
     uint32_t bit = 0;

@@ -5,13 +5,6 @@
 #include "backend/kernel.h"
 #include "formats/matrix.h"
 
-/* The row that holds `position`, which lies from `low` to `high`. */
-SPFI_INLINE int32_t row_of_position(spfi_indices offsets, int64_t low, int64_t high,
-                                    int64_t position)
-{
-    return (int32_t)(spfi_lower_bound(offsets, low + 1, high + 1, position + 1) - 1);
-}
-
 /* The position of entry (column, row), or -1. In a stencil it lies as far from the end of its row
  * as entry (row, column) does from the start of its own, so the search begins there. */
 SPFI_INLINE int64_t mirror_of(const spfi_csr *a, int32_t row, int32_t column, int64_t position)
@@ -46,7 +39,7 @@ SPFI_INLINE void sample_mirror(const sample_mirror_args *k, int64_t i, sample_mi
 {
     /* An even spacing could fall in step with a grid. */
     const int64_t position = i * k->stride + (int64_t)((uint32_t)i * 0x9e3779b1U >> 8) % k->stride;
-    const int32_t row = row_of_position(k->a.offsets, 0, k->a.rows - 1, position);
+    const int32_t row = spfi_row_of_position(k->a.offsets, 0, k->a.rows - 1, position);
     const int64_t mirror = mirror_of(&k->a, row, k->a.columns[position], position);
     s->unmatched += mirror < 0;
     s->distant += spfi_max(mirror - position, position - mirror) > k->reach;
@@ -100,7 +93,7 @@ typedef struct {
 
 SPFI_INLINE void find_landmark(const find_landmark_args *k, int64_t i)
 {
-    k->landmarks[i] = row_of_position(k->a.offsets, 0, k->a.rows - 1, i * LANDMARK_STRIDE);
+    k->landmarks[i] = spfi_row_of_position(k->a.offsets, 0, k->a.rows - 1, i * LANDMARK_STRIDE);
 }
 SPFI_MAP_KERNEL(find_landmark)
 
@@ -127,7 +120,7 @@ SPFI_INLINE void take_sorted(const take_sorted_args *k, int64_t i)
     int32_t row = landmark[0] + (int32_t)further;
     spfi_move(k->a.type, k->t.values, i, k->a.values, position);
     if (further == UINT32_MAX >> k->column_bits)
-        row = row_of_position(k->a.offsets, row, landmark[1], position);
+        row = spfi_row_of_position(k->a.offsets, row, landmark[1], position);
     k->t.columns[i] = row;
 }
 SPFI_MAP_KERNEL(take_sorted)

@@ -66,9 +66,8 @@ static void entries_part(void *args, int part, int parts)
 {
     const loop *l = args;
     const int64_t begin = spfi_cpu_split(l->n, part, parts);
-    const int64_t row = spfi_lower_bound(l->offsets, 1, l->rows, begin + 1) - 1;
-    l->range.entries(l->args, l->offsets, (int32_t)row, begin,
-                     spfi_cpu_split(l->n, part + 1, parts));
+    const int32_t row = spfi_row_of_position(l->offsets, 0, l->rows - 1, begin);
+    l->range.entries(l->args, l->offsets, row, begin, spfi_cpu_split(l->n, part + 1, parts));
 }
 
 spf_status spfi_cpu_entries(const spf_context *ctx, spfi_indices offsets, int64_t rows,

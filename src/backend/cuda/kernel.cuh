@@ -96,8 +96,7 @@ __global__ void __launch_bounds__(loop_threads)
     const int64_t last_row = end_rows[1];
     if (last_row - first_row > warps * entries_per_block) {
         for (int i = threadIdx.x; i < count; i += loop_threads)
-            marks[i] =
-                int32_t(spfi_lower_bound(offsets, first_row + 1, last_row + 1, first + i + 1) - 1);
+            marks[i] = spfi_row_of_position(offsets, first_row, last_row, first + i);
     } else {
         for (int64_t row = first_row + threadIdx.x; row <= last_row; row += loop_threads) {
             const int begin = int(spfi_max(spfi_index(offsets, row) - first, 0));

@@ -132,7 +132,7 @@ SPFI_TEAM_KERNEL(keep_diagonals)
 
 SPFI_INLINE bool slot_is_used(const spfi_diagonals *diagonals, int64_t slot)
 {
-    return (diagonals->masks[slot / 32] >> (slot % 32) & 1) != 0;
+    return spfi_is_marked(diagonals->masks, slot);
 }
 
 typedef struct {

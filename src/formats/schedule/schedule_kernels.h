@@ -40,7 +40,7 @@ SPFI_INLINE task_group group_of_task(const place_task_args *k, int64_t task)
     task_group group = {k->work.offsets, 0, 0};
     if (k->first_tasks != NULL) {
         const int64_t number =
-            spfi_lower_bound(spfi_narrow_indices(k->first_tasks), 1, k->work.groups, task + 1) - 1;
+            spfi_row_of_position(spfi_narrow_indices(k->first_tasks), 0, k->work.groups - 1, task);
         group.first_row = number * k->work.rows;
         group.first_task = k->first_tasks[number];
     }
