@@ -4,6 +4,7 @@
 #define TESTS_GPU_GIANT_KERNELS_H
 
 #include "backend/kernel.h"
+#include "formats/rows.h"
 
 enum { GIANT_BAND = 34 * 7 };
 
@@ -75,6 +76,24 @@ SPFI_INLINE bool giant_wrong_diagonal(const giant *g, int64_t row)
     return g->y[row] != (giant_column(g, row, first) == row ? g->factor * giant_value(first) : 0);
 }
 SPFI_FIND_KERNEL(giant_wrong_diagonal)
+
+typedef struct {
+    giant g;
+    spfi_rows transposed;
+} giant_wrong_mirror_args;
+
+SPFI_INLINE bool giant_wrong_mirror(const giant_wrong_mirror_args *k, int64_t row)
+{
+    for (int64_t position = giant_offset(row); position < giant_offset(row + 1); position++) {
+        const spfi_entry mirror =
+            spfi_find_entry(&k->transposed, giant_column(&k->g, row, position), (int32_t)row);
+        if (mirror.values == NULL ||
+            ((const float *)mirror.values)[mirror.slot] != giant_value(position))
+            return true;
+    }
+    return false;
+}
+SPFI_FIND_KERNEL(giant_wrong_mirror)
 
 typedef giant giant_wrong_row_args;
 

@@ -13,6 +13,16 @@ static void fill_giant(spf_context *ctx, const giant *g)
     EXPECT_OK(run_giant_fill_entries(ctx, offsets, g->rows, giant_offset(g->rows), g));
 }
 
+static spf_matrix *borrow_giant(spf_context *ctx, const giant *g)
+{
+    const int64_t nnz = giant_offset(g->rows);
+    spf_matrix *a = NULL;
+    EXPECT_OK(spf_matrix_from_csr(
+        ctx, g->rows, g->rows + GIANT_BAND, spf_array_i64(g->offsets, g->rows + 1),
+        spf_array_i32(g->columns, nnz), spf_array_f32(g->values, nnz), SPF_BORROW, &a));
+    return test_keep(a);
+}
+
 static void expect_giant_product(const spf_matrix *a, const giant *g)
 {
     const spf_array y = spf_array_f32(g->y, g->rows);
@@ -52,13 +62,9 @@ static void check_giant(spf_context *ctx, giant g, spf_format format)
     const spf_array columns = spf_array_i32(g.columns, giant_offset(g.rows));
     const spf_array values = spf_array_f32(g.values, columns.size);
     const int mark = test_mark();
-    spf_matrix *borrowed = NULL;
     int64_t row = 0;
     test_label(TEST_LABEL_STEP, "%s, spread %d", spf_format_name(format), (int)g.spread);
-    fill_giant(ctx, &g);
-    EXPECT_OK(spf_matrix_from_csr(ctx, g.rows, g.rows + GIANT_BAND, offsets, columns, values,
-                                  SPF_BORROW, &borrowed));
-    spf_matrix *a = test_convert(test_keep(borrowed), format);
+    spf_matrix *a = test_convert(borrow_giant(ctx, &g), format);
     EXPECT(spf_matrix_nnz(a) == values.size);
     expect_giant_product(a, &g);
     check_giant_parts(a, &g);
@@ -81,18 +87,39 @@ static void check_giant(spf_context *ctx, giant g, spf_format format)
     test_release_to(mark);
 }
 
-START_TEST(more_than_2_to_the_31_entries)
+static giant new_giant(spf_context *ctx, int64_t spread)
 {
-    spf_context *ctx = test_context(SPF_BACKEND_CUDA);
-    /* The last case is PACKED again, with whole diagonals. */
-    const bool again = _i == (int)test_last_format();
-    giant g = {.rows = shrunk((1 << 26) + (1 << 20) + 1), .spread = again ? 1 : 7, .factor = 1};
+    giant g = {.rows = shrunk((1 << 26) + (1 << 20) + 1), .spread = spread, .factor = 1};
     g.offsets = test_zeros(ctx, SPF_I64, g.rows + 1).data;
     g.columns = test_zeros(ctx, SPF_I32, giant_offset(g.rows)).data;
     g.values = test_zeros(ctx, SPF_F32, giant_offset(g.rows)).data;
     g.x = test_zeros(ctx, SPF_F32, g.rows + GIANT_BAND).data;
     g.y = test_zeros(ctx, SPF_F32, g.rows).data;
-    check_giant(ctx, g, again ? SPF_FORMAT_PACKED : (spf_format)(SPF_FORMAT_CSR + _i));
+    fill_giant(ctx, &g);
+    return g;
+}
+
+START_TEST(more_than_2_to_the_31_entries)
+{
+    spf_context *ctx = test_context(SPF_BACKEND_CUDA);
+    /* The last case is PACKED again, with whole diagonals. */
+    const bool again = _i == (int)test_last_format();
+    check_giant(ctx, new_giant(ctx, again ? 1 : 7),
+                again ? SPF_FORMAT_PACKED : (spf_format)(SPF_FORMAT_CSR + _i));
+}
+END_TEST
+
+START_TEST(transposing_more_than_2_to_the_31_entries)
+{
+    spf_context *ctx = test_context(SPF_BACKEND_CUDA);
+    giant_wrong_mirror_args args = {.g = new_giant(ctx, 7)};
+    spf_matrix *t = NULL;
+    int64_t row = 0;
+    EXPECT_OK(spf_matrix_transpose(borrow_giant(ctx, &args.g), &t));
+    EXPECT(spf_matrix_nnz(test_keep(t)) == giant_offset(args.g.rows));
+    EXPECT_OK(spfi_rows_of(t, &args.transposed));
+    EXPECT_OK(run_giant_wrong_mirror(ctx, args.g.rows, &args, &row));
+    EXPECT_MSG(row < 0, "row %lld is not a column of the transpose", (long long)row);
 }
 END_TEST
 
@@ -160,6 +187,8 @@ Suite *sizes_suite(void)
         test_add_loop(suite, ell_past_2_to_the_31_slots, 2);
     if (gpu_has_room("more than 2^31 entries", 60))
         test_add_loop(suite, more_than_2_to_the_31_entries, (int)test_last_format() + 1);
+    if (gpu_has_room("transposing more than 2^31 entries", 77))
+        test_add(suite, transposing_more_than_2_to_the_31_entries);
     if (gpu_has_room("2^31 - 1 rows and columns", 75))
         test_add_loop(suite, the_largest_dimensions, (int)test_last_format());
     return suite;

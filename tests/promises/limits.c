@@ -110,6 +110,20 @@ START_TEST(a_header_never_sizes_an_allocation_on_trust)
 }
 END_TEST
 
+START_TEST(a_line_longer_than_the_cap_is_refused_at_the_limit)
+{
+    const char *path =
+        test_temporary_file("%%MatrixMarket matrix coordinate real general\n1 1 1\n1");
+    spf_matrix *a = NULL;
+    /* The rest of the line is a hole in the file, which takes no disk. */
+    EXPECT(truncate(path, (off_t)3 << 30) == 0);
+    spf_context *ctx = capped_context();
+    watch_restart(WATCH_NO_FAILURE);
+    EXPECT_ERROR(spf_matrix_read(ctx, path, SPF_F64, &a), SPF_ERROR_PARSE, "longer than the limit");
+    EXPECT(watch_read().peak_bytes < 64 << 20);
+}
+END_TEST
+
 Suite *limits_suite(void)
 {
     Suite *suite = suite_create("limits");
@@ -118,5 +132,6 @@ Suite *limits_suite(void)
     test_add(suite, a_matrix_too_large_for_memory_is_refused_with_its_bytes);
     test_add_loop(suite, many_columns_cost_nothing, (int)test_last_format());
     test_add(suite, a_header_never_sizes_an_allocation_on_trust);
+    test_add(suite, a_line_longer_than_the_cap_is_refused_at_the_limit);
     return suite;
 }

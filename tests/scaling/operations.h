@@ -20,7 +20,7 @@ typedef struct {
     int64_t peak_bytes; /* allocated by the call, its result included */
 } measurement;
 
-enum { MOST_MEASUREMENTS = 32 };
+enum { MOST_MEASUREMENTS = 40 };
 
 typedef struct {
     measurement list[MOST_MEASUREMENTS];
