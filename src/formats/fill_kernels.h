@@ -12,6 +12,12 @@ typedef struct {
     spf_type type;
 } fill_head_args;
 
+/* The cases of a fill: whether it takes one run of each row from arrays in CSR order. */
+#define PLAIN_OR_NOT(k)                                                                            \
+    SPFI_UNROLL for (int plain = 0; plain <= 1;                                                    \
+                     plain++) if (((k).selection.from.width == 0 &&                                \
+                                   !(k).selection.keeps_outside) == plain)
+
 /* Which of the old row's entries is entry `rank` of the new row, or -1 for an inserted one. */
 SPFI_INLINE int64_t rank_in_window(const fill_head_args *k, int64_t row, int64_t rank)
 {
@@ -66,7 +72,7 @@ SPFI_INLINE void fill_head(const fill_head_args *k, int64_t place)
 {
     fill_head_slot(k, false, place);
 }
-SPFI_MAP_KERNEL(fill_head)
+SPFI_MAP_KERNEL_IN(PLAIN_OR_NOT, fill_head)
 
 typedef fill_head_args fill_head_by_marks_args;
 
@@ -88,7 +94,7 @@ SPFI_INLINE void fill_tail(const fill_head_args *k, int32_t row, int64_t slot)
 {
     fill_tail_slot(k, false, row, slot);
 }
-SPFI_ENTRY_KERNEL(fill_tail)
+SPFI_ENTRY_KERNEL_IN(PLAIN_OR_NOT, fill_tail)
 
 typedef fill_head_args fill_tail_by_marks_args;
 
