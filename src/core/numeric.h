@@ -12,10 +12,21 @@
 #ifdef __CUDACC__
 #define SPFI_INLINE __host__ __device__ __forceinline__
 #define SPFI_CALLBACK __host__ __device__ inline
-#define SPFI_UNROLL
 #else
 #define SPFI_INLINE static inline __attribute__((always_inline, unused))
 #define SPFI_CALLBACK static inline __attribute__((unused))
+#endif
+
+#ifdef __has_feature
+#define SPFI_HAS_FEATURE(name) __has_feature(name)
+#else
+#define SPFI_HAS_FEATURE(name) 0
+#endif
+
+/* nvcc unrolls unasked. Under AddressSanitizer nothing folds, and compiling would take minutes. */
+#if defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || SPFI_HAS_FEATURE(address_sanitizer)
+#define SPFI_UNROLL
+#else
 #define SPFI_UNROLL _Pragma("GCC unroll 16")
 #endif
 
