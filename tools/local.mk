@@ -4,6 +4,7 @@ dist_man_MANS += tools/sparsefmt.1
 sparsefmt_SOURCES = \
 	tools/cli.c \
 	tools/cli.h \
+	tools/clock.h \
 	tools/commands.h \
 	tools/convert.c \
 	tools/describe.c \

@@ -1,10 +1,11 @@
 #include "progress.h"
 
+#include "clock.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 static const double FIRST_DELAY = 0.3;
@@ -13,18 +14,11 @@ static const double INTERVAL = 0.1;
 static double next_update; /* 0 before the first */
 static bool shown;
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 __attribute__((format(printf, 1, 0))) static void show(const char *format, va_list arguments)
 {
     char line[256];
     struct winsize window = {0};
-    next_update = now() + INTERVAL;
+    next_update = wall_seconds() + INTERVAL;
     if (!isatty(STDERR_FILENO))
         return;
     /* A line that wrapped could not be erased. */
@@ -38,8 +32,8 @@ void progress_update(const char *format, ...)
 {
     va_list arguments;
     if (next_update == 0)
-        next_update = now() + FIRST_DELAY;
-    if (now() < next_update)
+        next_update = wall_seconds() + FIRST_DELAY;
+    if (wall_seconds() < next_update)
         return;
     va_start(arguments, format);
     show(format, arguments);

@@ -1,4 +1,5 @@
 /* sparsefmt solve: A x = b by a Krylov method. */
+#include "clock.h"
 #include "commands.h"
 #include "json.h"
 #include "load.h"
@@ -7,7 +8,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { PRECOND_NONE, PRECOND_JACOBI, PRECOND_CHEBYSHEV };
@@ -30,13 +30,6 @@ typedef struct {
     spf_solver_result result;
     double seconds;
 } solve_job;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static int show_progress(int64_t iteration, double residual, double relative_residual, void *data)
 {
@@ -136,9 +129,9 @@ static bool writes_to_stdout(const solve_job *job)
 
 static int solve(const cli_session *session, solve_job *job)
 {
-    const double start = now();
+    const double start = wall_seconds();
     const spf_status status = spf_solver_solve(job->solver, job->b, job->x, &job->result);
-    job->seconds = now() - start;
+    job->seconds = wall_seconds() - start;
     progress_end();
     if (status != SPF_OK && status != SPF_ERROR_NOT_CONVERGED)
         return cli_report(status);

@@ -26,6 +26,18 @@ spf_status spfi_host_alloc(int64_t count, size_t size, void *out)
     return data != NULL ? SPF_OK : out_of_memory("host", count, size);
 }
 
+spf_status spfi_host_resize(int64_t count, size_t size, void *pointer)
+{
+    const int64_t bytes = spfi_saturating(spfi_max(count, 1), (int64_t)size, 0);
+    void *data = NULL;
+    memcpy(&data, pointer, sizeof data);
+    data = realloc(data, (size_t)spfi_max(bytes, 1));
+    if (data == NULL)
+        return out_of_memory("host", bytes, 1);
+    memcpy(pointer, &data, sizeof data);
+    return SPF_OK;
+}
+
 spf_status spfi_raw_alloc(spf_context *ctx, int64_t count, size_t size, void **out)
 {
     const int64_t bytes = spfi_saturating(count, (int64_t)size, 0);

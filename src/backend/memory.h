@@ -13,6 +13,9 @@ SPF_BEGIN_DECLARATIONS
 /* Zeroed host memory, for free(). */
 spf_status spfi_host_alloc(int64_t count, size_t size, void *out);
 
+/* Resizes host memory, given the address of its pointer. A failure leaves it as it was. */
+spf_status spfi_host_resize(int64_t count, size_t size, void *pointer);
+
 /* `count` elements in the context's memory, aligned to 64 bytes, that last as long as the pool. A
  * count of 0 gives NULL. &ctx->temporaries is the pool for work arrays. */
 spf_status spfi_alloc(spfi_pool *pool, int64_t count, size_t size, void *out);

@@ -17,6 +17,16 @@ spf_status spfi_sequence(spf_context *ctx, spfi_indices data, int64_t n)
     return run_sequence(ctx, n, &(sequence_args){data});
 }
 
+spf_status spfi_sort_between(spf_context *ctx, int64_t n, int bits, int32_t *keys[2],
+                             spfi_indices payload[2], int *result)
+{
+    *result = 0;
+    if (n < 2 || bits == 0)
+        return SPF_OK;
+    return SPFI_DISPATCH(ctx, spfi_cuda_sort(ctx, n, bits, keys, payload, result),
+                         spfi_cpu_sort(ctx, n, bits, keys, payload, result));
+}
+
 spf_status spfi_sort(spf_context *ctx, int64_t n, int64_t limit, int32_t **keys,
                      spfi_indices *payload)
 {
@@ -29,8 +39,7 @@ spf_status spfi_sort(spf_context *ctx, int64_t n, int64_t limit, int32_t **keys,
     SPFI_TRY(spfi_alloc(&ctx->temporaries, n, sizeof **keys, &both_keys[1]));
     SPFI_TRY(
         spfi_alloc(&ctx->temporaries, n, (size_t)spfi_index_size(*payload), &payloads[1].data));
-    SPFI_TRY(SPFI_DISPATCH(ctx, spfi_cuda_sort(ctx, n, bits, both_keys, payloads, &result),
-                           spfi_cpu_sort(ctx, n, bits, both_keys, payloads, &result)));
+    SPFI_TRY(spfi_sort_between(ctx, n, bits, both_keys, payloads, &result));
     *keys = both_keys[result];
     *payload = payloads[result];
     spfi_free(&ctx->temporaries, both_keys[1 - result]);

@@ -19,6 +19,11 @@ spf_status spfi_sequence(spf_context *ctx, spfi_indices data, int64_t n);
 spf_status spfi_sort(spf_context *ctx, int64_t n, int64_t limit, int32_t **keys,
                      spfi_indices *payload);
 
+/* The same by the keys' lowest `bits`, between the caller's two sides. The elements start on side 0
+ * and end on side *result. */
+spf_status spfi_sort_between(spf_context *ctx, int64_t n, int bits, int32_t *keys[2],
+                             spfi_indices payload[2], int *result);
+
 /* offsets[g] = the first place in `sorted` whose key is at least g, for g from 0 to `groups`. Bits
  * above those that the last group needs are no part of a key. */
 spf_status spfi_group_offsets(spf_context *ctx, const int32_t *sorted, int64_t n, int64_t groups,

@@ -90,7 +90,6 @@ static spf_status settle_entries(spf_matrix *a)
     SPFI_TRY(spfi_alloc_indices(&a->memory, a->rows + 1, a->nnz, &a->offsets));
     SPFI_TRY(spfi_transfer(a->ctx, spfi_array_of(counted, a->rows + 1),
                            spfi_array_of(a->offsets, a->rows + 1)));
-    SPFI_TRY(spf_context_synchronize(a->ctx));
     spfi_free(&a->memory, counted.data);
     return SPF_OK;
 }

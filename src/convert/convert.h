@@ -1,4 +1,4 @@
-/* Conversion, for the layers above.  */
+/* Conversion, for the layers above. */
 #ifndef SPFI_CONVERT_CONVERT_H
 #define SPFI_CONVERT_CONVERT_H
 

@@ -13,10 +13,12 @@ typedef struct {
 } fill_head_args;
 
 /* The cases of a fill: whether it takes one run of each row from arrays in CSR order. */
-#define PLAIN_OR_NOT(k)                                                                            \
-    SPFI_UNROLL for (int plain = 0; plain <= 1;                                                    \
-                     plain++) if (((k).selection.from.width == 0 &&                                \
-                                   !(k).selection.keeps_outside) == plain)
+/* clang-format off */
+#define PLAIN_OR_NOT(k) \
+    SPFI_UNROLL \
+    for (int plain = 0; plain <= 1; plain++) \
+        if (((k).selection.from.width == 0 && !(k).selection.keeps_outside) == plain)
+/* clang-format on */
 
 /* Which of the old row's entries is entry `rank` of the new row, or -1 for an inserted one. */
 SPFI_INLINE int64_t rank_in_window(const fill_head_args *k, int64_t row, int64_t rank)

@@ -129,9 +129,12 @@ typedef enum {
 } spfi_action;
 
 /* The cases of a kernel whose arguments hold a `visit`; see backend/kernel.h. */
-#define SPFI_EACH_ACTION(k)                                                                        \
-    SPFI_UNROLL for (spfi_action action = 0; action < SPFI_VISIT_ACTIONS;                          \
-                     action++) if ((k).visit.action == action)
+/* clang-format off */
+#define SPFI_EACH_ACTION(k) \
+    SPFI_UNROLL \
+    for (spfi_action action = 0; action < SPFI_VISIT_ACTIONS; action++) \
+        if ((k).visit.action == action)
+/* clang-format on */
 
 typedef struct {
     spfi_action action;

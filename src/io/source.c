@@ -1,6 +1,6 @@
 #include "io/source.h"
 
-#include "core/numeric.h"
+#include "backend/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,19 +11,6 @@
 /* Blocks start small, so that a small file costs little. They grow large because the threads meet
  * after each, which is slow on a busy machine. */
 enum { FIRST_BLOCK_BYTES = 16 << 10, MOST_BLOCK_BYTES = 16 << 20, ZLIB_BUFFER_BYTES = 32 << 10 };
-
-spf_status spfi_host_resize(int64_t count, size_t size, void *pointer)
-{
-    const int64_t bytes = spfi_saturating(spfi_max(count, 1), (int64_t)size, 0);
-    void *data = NULL;
-    memcpy(&data, pointer, sizeof data);
-    data = realloc(data, (size_t)bytes);
-    if (data == NULL)
-        return SPFI_FAIL(SPF_ERROR_OUT_OF_MEMORY,
-                         "out of host memory: %" PRId64 " bytes were needed", bytes);
-    memcpy(pointer, &data, sizeof data);
-    return SPF_OK;
-}
 
 static spf_status zlib_out_of_memory(void)
 {

@@ -25,7 +25,4 @@ void spfi_source_close(spfi_source *source);
  * SPFI_SCAN_PADDING bytes past it may be read. A failure comes after the last good line. */
 spf_status spfi_source_next(spfi_source *source, spfi_text *block);
 
-/* Resizes host memory, given the address of its pointer. A failure leaves it as it was. */
-spf_status spfi_host_resize(int64_t count, size_t size, void *pointer);
-
 #endif

@@ -94,7 +94,7 @@ static spf_status build(spf_mpi_matrix *a, spfi_row_block *block, const spf_mpi_
     block->first_row = a->row_starts[group->rank];
     block->first_col = a->col_starts[group->rank];
     block->global_cols = a->col_starts[group->ranks];
-    SPFI_TRY(spfi_group_agree(group, spfi_split(a->ctx, block, options, &a->parts)));
+    SPFI_TRY(spfi_group_agree(group, spfi_split_block(a->ctx, block, options, &a->parts)));
     SPFI_TRY(spfi_halo_plan(&a->halo, type, a->col_starts, a->parts.ghosts,
                             (int)spf_matrix_cols(a->parts.remote)));
     return spfi_group_agree(group, finish(a, type));

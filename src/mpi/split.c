@@ -192,8 +192,8 @@ static spf_status split(splitter *s, const spf_mpi_options *options, spfi_parts 
                            &parts->boundary_rows);
 }
 
-spf_status spfi_split(spf_context *ctx, const spfi_row_block *block, const spf_mpi_options *options,
-                      spfi_parts *parts)
+spf_status spfi_split_block(spf_context *ctx, const spfi_row_block *block,
+                            const spf_mpi_options *options, spfi_parts *parts)
 {
     splitter s = {ctx, block, block->values.type, .value_size = spf_type_size(block->values.type)};
     const spf_status status = split(&s, options, parts);

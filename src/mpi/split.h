@@ -22,8 +22,8 @@ typedef struct {
 } spfi_parts;
 
 /* Checks the block and splits it. After a failure, `parts` is still to be released. */
-spf_status spfi_split(spf_context *ctx, const spfi_row_block *block, const spf_mpi_options *options,
-                      spfi_parts *parts);
+spf_status spfi_split_block(spf_context *ctx, const spfi_row_block *block,
+                            const spf_mpi_options *options, spfi_parts *parts);
 void spfi_parts_release(spf_context *ctx, spfi_parts *parts);
 
 /* A copy of a host array in the context's memory, for spf_array_free even after a failure. */

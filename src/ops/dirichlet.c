@@ -31,8 +31,8 @@ static spf_status impose(spf_matrix *a, const condition *c)
     if (c->rows.size == 0)
         return SPF_OK;
     SPFI_TRY(spfi_check_index_range(ctx, "rows", c->rows, "row", a->rows));
-    SPFI_TRY(
-        spfi_alloc_zeroed(&ctx->temporaries, spfi_ceil_div(a->rows, 32), sizeof *marks, &marks));
+    SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, spfi_ceil_div(a->rows, SPFI_MARK_BITS),
+                               sizeof *marks, &marks));
     SPFI_TRY(
         run_mark_listed(ctx, c->rows.size, &(mark_listed_args){spfi_indices_of(c->rows), marks}));
     if (c->diagonal != 0)

@@ -13,7 +13,7 @@ typedef struct {
 SPFI_INLINE void mark_listed(const mark_listed_args *k, int64_t i)
 {
     const int64_t row = spfi_index(k->rows, i);
-    spfi_atomic_or(k->marks + row / 32, 1U << (row % 32));
+    spfi_atomic_or(k->marks + row / SPFI_MARK_BITS, 1U << (row % SPFI_MARK_BITS));
 }
 SPFI_MAP_KERNEL(mark_listed)
 

@@ -4,7 +4,6 @@
 #include "ops/transpose.h"
 
 #include "backend/cpu/group.h"
-#include "backend/cuda/runtime.h"
 #include "backend/primitives.h"
 #include "formats/csr/csr.h"
 #include "ops/calls.h"
@@ -65,9 +64,7 @@ typedef struct {
 static spf_status sort_onto(spf_context *ctx, int64_t n, int bits, sides *s, int wanted)
 {
     int sorted = 0;
-    if (n > 1 && bits > 0)
-        SPFI_TRY(SPFI_DISPATCH(ctx, spfi_cuda_sort(ctx, n, bits, s->keys, s->positions, &sorted),
-                               spfi_cpu_sort(ctx, n, bits, s->keys, s->positions, &sorted)));
+    SPFI_TRY(spfi_sort_between(ctx, n, bits, s->keys, s->positions, &sorted));
     if (sorted == wanted)
         return SPF_OK;
     SPFI_TRY(spfi_copy_bytes(ctx, s->keys[wanted], s->keys[sorted], n * (int64_t)sizeof(int32_t)));

@@ -49,9 +49,7 @@ static spf_status make_jacobi(const spf_matrix *a, spf_operator **out)
 {
     SPFI_REQUIRE(a);
     const int64_t n = spf_matrix_rows(a);
-    if (spf_matrix_cols(a) != n)
-        return SPFI_INVALID("A is %" PRId64 " x %" PRId64 ", but must be square", n,
-                            spf_matrix_cols(a));
+    SPFI_TRY(spfi_check_square(n, spf_matrix_cols(a)));
     SPFI_TRY(new_diagonal(spf_matrix_context(a), n, spf_matrix_type(a), out));
     (*out)->matrix = a;
     (*out)->update = update_jacobi;

@@ -151,11 +151,17 @@ spf_status spf_operator_set_sum(spf_operator *op, spf_sum_function sum, void *da
     return SPF_OK;
 }
 
+spf_status spfi_check_square(int64_t rows, int64_t cols)
+{
+    if (rows != cols)
+        return SPFI_INVALID("A is %" PRId64 " x %" PRId64 ", but must be square", rows, cols);
+    return SPF_OK;
+}
+
 spf_status spfi_check_square_pair(const spf_operator *a, const char *other_name,
                                   const spf_operator *other)
 {
-    if (a->rows != a->cols)
-        return SPFI_INVALID("A is %" PRId64 " x %" PRId64 ", but must be square", a->rows, a->cols);
+    SPFI_TRY(spfi_check_square(a->rows, a->cols));
     if (other == NULL)
         return SPF_OK;
     if (other->ctx != a->ctx)

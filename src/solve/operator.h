@@ -54,6 +54,8 @@ spf_status spfi_operator_keep_if(spf_status status, spf_operator **out);
 /* y = op x on checked vectors, inside a call's bracket. */
 spf_status spfi_operator_apply(const spf_operator *op, void *x, void *y);
 
+spf_status spfi_check_square(int64_t rows, int64_t cols);
+
 /* `a` is square, and `other`, unless NULL, has its context, type and shape. */
 spf_status spfi_check_square_pair(const spf_operator *a, const char *other_name,
                                   const spf_operator *other);

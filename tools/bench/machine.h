@@ -2,6 +2,7 @@
 #ifndef SPARSEFMT_TOOLS_BENCH_MACHINE_H
 #define SPARSEFMT_TOOLS_BENCH_MACHINE_H
 
+#include "../clock.h"
 #include "elements.h"
 
 SPF_BEGIN_DECLARATIONS
@@ -26,8 +27,6 @@ extern const machine cpu_machine;
 extern const machine gpu_machine;
 
 const machine *machine_of(const spf_context *ctx);
-
-double wall_seconds(void);
 
 /* Returns from the calling function if `call` fails. */
 #define BENCH_TRY(call)                                                                            \

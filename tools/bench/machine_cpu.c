@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 const machine *machine_of(const spf_context *ctx)
@@ -13,13 +12,6 @@ const machine *machine_of(const spf_context *ctx)
 #endif
     (void)ctx;
     return &cpu_machine;
-}
-
-double wall_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static spf_status open_cpu(spf_context *ctx)

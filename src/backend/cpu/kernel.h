@@ -15,7 +15,11 @@
     static void name##_range(const void *args, int64_t begin, int64_t end)                         \
     {                                                                                              \
         const name##_args k = *(const name##_args *)args;                                          \
-        cases(k) for (int64_t i = begin; i < end; i++) name(&k, i);                                \
+        cases(k)                                                                                   \
+        {                                                                                          \
+            for (int64_t i = begin; i < end; i++)                                                  \
+                name(&k, i);                                                                       \
+        }                                                                                          \
     }                                                                                              \
     SPFI_RUNNER run_##name(spf_context *ctx, int64_t n, const name##_args *args)                   \
     {                                                                                              \
@@ -32,10 +36,13 @@
                              int64_t position, int64_t end)                                        \
     {                                                                                              \
         const name##_args k = *(const name##_args *)args;                                          \
-        cases(k) for (; position < end;                                                            \
-                      row++) for (const int64_t stop =                                             \
-                                      spfi_min(end, spfi_index(offsets, row + 1));                 \
-                                  position < stop; position++) name(&k, row, position);            \
+        cases(k)                                                                                   \
+        {                                                                                          \
+            for (; position < end; row++)                                                          \
+                for (const int64_t stop = spfi_min(end, spfi_index(offsets, row + 1));             \
+                     position < stop; position++)                                                  \
+                    name(&k, row, position);                                                       \
+        }                                                                                          \
     }                                                                                              \
     SPFI_RUNNER run_##name(spf_context *ctx, spfi_indices offsets, int64_t rows, int64_t entries,  \
                            const name##_args *args)                                                \
