@@ -8,7 +8,8 @@ AM_CPPFLAGS = -I$(top_srcdir)/include -I$(top_srcdir)/src $(CUDA_CPPFLAGS) \
 	-D_POSIX_C_SOURCE=200809L -D_DEFAULT_SOURCE \
 	-DSPFI_HAVE_CUDA=$(SPFI_HAVE_CUDA) -DSPFI_HAVE_CUSPARSE=$(SPFI_HAVE_CUSPARSE)
 # Without contraction, the order of roundings is the one written in the source.
-AM_CFLAGS = -std=c11 $(OPENMP_CFLAGS) -fvisibility=hidden -ffp-contract=off $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c11 $(OPENMP_CFLAGS) -fvisibility=hidden -ffp-contract=off $(COMPLEX_CFLAGS) \
+	$(WARNING_CFLAGS)
 # Compile each file once: the static library is made from the same PIC objects as the shared one.
 AM_LIBTOOLFLAGS = --tag=disable-static
 # A program with .cu files or CUDA calls of its own needs the runtime; the library keeps its copy private.

@@ -2,7 +2,7 @@
 # NDEBUG removes the assertions in CUB, since the library never aborts.
 
 AM_NVCCFLAGS = -std=c++17 --forward-unknown-to-host-compiler -fvisibility=hidden \
-	-DCCCL_DISABLE_NVTX -DNDEBUG $(CUDA_ARCH_FLAGS) $(WARNING_NVCCFLAGS)
+	-Xfatbin=-compress-all -DCCCL_DISABLE_NVTX -DNDEBUG $(CUDA_ARCH_FLAGS) $(WARNING_NVCCFLAGS)
 NVCC_COMPILE = $(NVCC) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_NVCCFLAGS) $(NVCCFLAGS) \
 	-MMD -MP -MT $@ -MF $@.d -c -o $@
 LTNVCC_COMPILE = $(LIBTOOL) $(AM_V_lt) --tag=CC $(AM_LIBTOOLFLAGS) --mode=compile $(NVCC_COMPILE)

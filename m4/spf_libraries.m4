@@ -34,3 +34,13 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.13],
   [spf_have_check=no spf_check_summary="no (make check needs the packages check and pkg-config)"])
 AM_CONDITIONAL([HAVE_CHECK], [test "$spf_have_check" = yes])
 ])
+
+# SPF_COMPLEX: sets COMPLEX_CFLAGS. By C's own rules each complex product is followed by a test for
+# NaN, which Fortran's drop; both scale a division.
+AC_DEFUN([SPF_COMPLEX], [
+spf_saved_cflags=$CFLAGS
+CFLAGS="$CFLAGS -Werror -fcx-fortran-rules"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [COMPLEX_CFLAGS=-fcx-fortran-rules])
+CFLAGS=$spf_saved_cflags
+AC_SUBST([COMPLEX_CFLAGS])
+])

@@ -7,7 +7,9 @@
 SPF_BEGIN_DECLARATIONS
 
 /* `size` elements at `data`. A view owns nothing, so a caller's own pointer is used without a copy.
- * `data` needs its element's alignment, and may be NULL when `size` is 0. */
+ * `data` needs its element's alignment, and may be NULL when `size` is 0. In host memory a complex
+ * element needs only its real part's, and as a GPU's vector that of cuComplex or cuDoubleComplex.
+ */
 typedef struct {
     void *data;
     int64_t size;
@@ -20,6 +22,10 @@ SPF_API spf_array spf_array_f32(const float *data, int64_t size);
 SPF_API spf_array spf_array_f64(const double *data, int64_t size);
 SPF_API spf_array spf_array_i32(const int32_t *data, int64_t size);
 SPF_API spf_array spf_array_i64(const int64_t *data, int64_t size);
+
+/* The same for `size` pairs, as in C's complex types, std::complex and cuComplex.h. */
+SPF_API spf_array spf_array_c64(const void *data, int64_t size);
+SPF_API spf_array spf_array_c128(const void *data, int64_t size);
 
 /* The `size` elements from `first` on. A range outside the array gives a view of size -1, which
  * every function refuses. Never waits. */

@@ -44,7 +44,20 @@ typedef enum {
 
 typedef enum { SPF_BACKEND_AUTO = 0, SPF_BACKEND_CPU = 1, SPF_BACKEND_CUDA = 2 } spf_backend;
 
-typedef enum { SPF_F32 = 1, SPF_F64 = 2, SPF_I32 = 3, SPF_I64 = 4 } spf_type;
+typedef enum {
+    SPF_F32 = 1,
+    SPF_F64 = 2,
+    SPF_I32 = 3,
+    SPF_I64 = 4,
+    SPF_C64 = 5, /* a pair of floats, real part first */
+    SPF_C128 = 6 /* a pair of doubles */
+} spf_type;
+
+/* A complex scalar. A function whose name ends in _z takes or gives these where its sibling has a
+ * double, and is otherwise the same. It takes real types too, but then no imaginary part. */
+typedef struct {
+    double re, im;
+} spf_complex;
 
 typedef enum {
     SPF_FORMAT_AUTO = 0,
@@ -55,7 +68,8 @@ typedef enum {
     SPF_FORMAT_PACKED = 5
 } spf_format;
 
-typedef enum { SPF_NO_TRANSPOSE = 0, SPF_TRANSPOSE = 1 } spf_transpose;
+/* For a real matrix the last two are the same. */
+typedef enum { SPF_NO_TRANSPOSE = 0, SPF_TRANSPOSE = 1, SPF_CONJUGATE_TRANSPOSE = 2 } spf_transpose;
 
 typedef enum { SPF_NORM_ONE = 1, SPF_NORM_INF = 2, SPF_NORM_FROBENIUS = 3 } spf_norm;
 

@@ -24,7 +24,7 @@ typedef struct {
     /* How many products SPF_FORMAT_AUTO may count on to repay the conversion. Default: 1,000. */
     int64_t expected_products;
     /* The result's value type. Narrowing rounds, and refuses a finite value that would overflow.
-     * Default: the source's. */
+     * Real values may become complex, but not the reverse. Default: the source's. */
     spf_type value_type;
     /* The formats that SPF_FORMAT_AUTO may choose, as SPF_FORMAT_BITs. Default: all. */
     unsigned allowed_formats;

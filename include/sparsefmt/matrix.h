@@ -21,7 +21,10 @@ enum {
     SPF_KEEP_ASSEMBLY = 4,
     /* The input is one triangle, either one, of a square matrix. Each entry off the diagonal is
      * also stored at its mirror, with the same bits. Not with SPF_BORROW. */
-    SPF_SYMMETRIC = 8
+    SPF_SYMMETRIC = 8,
+    /* The same, but the mirror is conjugated. A diagonal entry that is not real, beyond rounding,
+     * is refused. */
+    SPF_HERMITIAN = 16
 };
 
 /* Makes a CSR matrix from rows + 1 offsets, and columns and values of one length. The arrays may be

@@ -3,7 +3,8 @@
  * Unless a comment says otherwise, arrays are in the context's memory and have exactly the size
  * needed; vectors have the matrix's type, and indices are zero-based and of either index type. An
  * array must not overlap the matrix's own. Scalars are rounded to the matrix's type, and refused if
- * they are then not finite. Two matrices in one call have the same context, type and shape. */
+ * they are then not finite. Two matrices in one call have the same context, type and shape. A' is
+ * the transpose, which does not conjugate. */
 #ifndef SPARSEFMT_OPERATIONS_H
 #define SPARSEFMT_OPERATIONS_H
 
@@ -22,9 +23,10 @@ SPF_BEGIN_DECLARATIONS
 SPF_API spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *result);
 
 /* v[i] = the absolute sum (SPF_NORM_ONE), the largest magnitude (SPF_NORM_INF) or the 2-norm
- * (SPF_NORM_FROBENIUS) of row or column i. Column norms prepare the transposed copy. Each is
- * asynchronous, unless it has to build that copy, or is the first on a PACKED matrix or copy with
- * several column blocks, which gains a work array. */
+ * (SPF_NORM_FROBENIUS) of row or column i. For a complex matrix v may also have the real type of
+ * its precision. Column norms prepare the transposed copy. Each is asynchronous, unless it has to
+ * build that copy, or is the first on a PACKED matrix or copy with several column blocks, which
+ * gains a work array. */
 SPF_API spf_status spf_matrix_row_norms(const spf_matrix *a, spf_norm norm, spf_array v);
 SPF_API spf_status spf_matrix_column_norms(const spf_matrix *a, spf_norm norm, spf_array v);
 
@@ -46,14 +48,20 @@ SPF_API spf_status spf_matrix_row_lengths(const spf_matrix *a, spf_array lengths
 
 /* Multiplies the stored entries of that part by `factor`. Asynchronous. */
 SPF_API spf_status spf_matrix_scale(spf_matrix *a, spf_part part, double factor);
+SPF_API spf_status spf_matrix_scale_z(spf_matrix *a, spf_part part, spf_complex factor);
 
 /* Divides every entry, by true division. A divisor of zero is refused. Asynchronous. */
 SPF_API spf_status spf_matrix_divide(spf_matrix *a, double divisor);
+SPF_API spf_status spf_matrix_divide_z(spf_matrix *a, spf_complex divisor);
 
 /* Adds `value` to the stored entries of that part. Asynchronous, except that SPF_PART_DIAGONAL is
  * synchronous the first time on a matrix, to check the pattern: a missing diagonal entry gives
  * SPF_ERROR_ZERO_DIAGONAL and names its row. */
 SPF_API spf_status spf_matrix_add_scalar(spf_matrix *a, spf_part part, double value);
+SPF_API spf_status spf_matrix_add_scalar_z(spf_matrix *a, spf_part part, spf_complex value);
+
+/* Conjugates every entry. A real matrix stays as it is. Asynchronous. */
+SPF_API spf_status spf_matrix_conjugate(spf_matrix *a);
 
 /* A = diag(d) A, and A = A diag(d). Each is asynchronous. */
 SPF_API spf_status spf_matrix_scale_rows(spf_matrix *a, spf_array d);
@@ -76,6 +84,8 @@ SPF_API spf_status spf_matrix_values_changed(spf_matrix *a);
  * another format. Synchronous. An entry of B outside A's pattern is refused, with its row and
  * column. */
 SPF_API spf_status spf_matrix_axpby(spf_matrix *a, double alpha, double beta, const spf_matrix *b);
+SPF_API spf_status spf_matrix_axpby_z(spf_matrix *a, spf_complex alpha, spf_complex beta,
+                                      const spf_matrix *b);
 
 /* A = (A + A') / 2, with the values of spf_matrix_symmetric_part. Synchronous. An entry whose
  * mirror is not stored is refused, with its row and column. */
@@ -138,17 +148,28 @@ SPF_API spf_status spf_matrix_indexed_submatrix(const spf_matrix *a, spf_array r
 SPF_API spf_status spf_matrix_permute(const spf_matrix *a, spf_array p, spf_array q,
                                       spf_matrix **out);
 
-/* A'. */
+/* A', and its conjugate. */
 SPF_API spf_status spf_matrix_transpose(const spf_matrix *a, spf_matrix **out);
+SPF_API spf_status spf_matrix_conjugate_transpose(const spf_matrix *a, spf_matrix **out);
+
+/* The real and the imaginary parts of the entries, on A's pattern, in the real type of A's
+ * precision. Those of a real matrix are its own values, and zeros. */
+SPF_API spf_status spf_matrix_real_part(const spf_matrix *a, spf_matrix **out);
+SPF_API spf_status spf_matrix_imaginary_part(const spf_matrix *a, spf_matrix **out);
 
 /* alpha A + beta B on the union of the patterns; entries that cancel stay stored. A factor of 0
  * does not read its matrix's values. B may have another format. */
 SPF_API spf_status spf_matrix_add(double alpha, const spf_matrix *a, double beta,
                                   const spf_matrix *b, spf_matrix **out);
+SPF_API spf_status spf_matrix_add_z(spf_complex alpha, const spf_matrix *a, spf_complex beta,
+                                    const spf_matrix *b, spf_matrix **out);
 
 /* (A + A') / 2 for a square A, on the union of the two patterns. It is symmetric to the bit and
  * does not overflow, and an entry that equals its mirror keeps its bits. */
 SPF_API spf_status spf_matrix_symmetric_part(const spf_matrix *a, spf_matrix **out);
+
+/* The same with the conjugate transpose, so that the result is Hermitian, with a real diagonal. */
+SPF_API spf_status spf_matrix_hermitian_part(const spf_matrix *a, spf_matrix **out);
 
 /* A without the off-diagonal entries whose magnitude is at most `tolerance`, which is not negative
  * but may be infinite. Stored diagonal entries and NaN stay. */

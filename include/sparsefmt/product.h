@@ -1,9 +1,10 @@
 /* Products of a matrix and vectors.
  *
  * Vectors are in the context's memory, and have exactly the size needed. Those of one call have one
- * type: the matrix's, or SPF_F64 for an SPF_F32 matrix, whose terms are then formed and summed in
- * double. A `double *` result may point to host memory, and then the call is synchronous, or to the
- * memory of the context's GPU, and then it is asynchronous. */
+ * type, in which the terms are formed and summed: the matrix's, or any that holds its values
+ * exactly, such as SPF_F64 for an SPF_F32 matrix or SPF_C128 for a real one. A result may point to
+ * host memory, and then the call is synchronous, or to the memory of the context's GPU, and then it
+ * is asynchronous. */
 #ifndef SPARSEFMT_PRODUCT_H
 #define SPARSEFMT_PRODUCT_H
 
@@ -16,9 +17,12 @@ SPF_BEGIN_DECLARATIONS
  *
  * x and y do not overlap. alpha and beta are rounded to the vectors' type. beta = 0 never reads y,
  * and alpha = 0 never reads A or x. Asynchronous, except that a transposed product first calls
- * spf_matrix_prepare_transpose if the matrix has no transposed copy. */
+ * spf_matrix_prepare_transpose if the matrix has no transposed copy, and that a real PACKED matrix
+ * may gain work arrays in its first product with SPF_C128 vectors. */
 SPF_API spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a, spf_array x,
                             double beta, spf_array y);
+SPF_API spf_status spf_spmv_z(spf_transpose op, spf_complex alpha, const spf_matrix *a, spf_array x,
+                              spf_complex beta, spf_array y);
 
 /* Y = alpha op(A) X + beta Y for blocks of any width, with the same bits on every run.
  *
@@ -29,11 +33,14 @@ SPF_API spf_status spf_spmv(spf_transpose op, double alpha, const spf_matrix *a,
  * orders and types. A transposed product keeps those arrays with the transposed copy. */
 SPF_API spf_status spf_spmm(spf_transpose op, double alpha, const spf_matrix *a, spf_dense x,
                             double beta, spf_dense y);
+SPF_API spf_status spf_spmm_z(spf_transpose op, spf_complex alpha, const spf_matrix *a, spf_dense x,
+                              spf_complex beta, spf_dense y);
 
-/* Builds the copy of A' that transposed products and column norms use. It is kept with the matrix
- * and counted in spf_matrix_bytes, and every in-place operation refreshes it without allocating.
- * Prepare before capturing: a graph with an in-place operation, a transposed product or a column
- * norm knows only the copy that existed then, and must be captured again if there is a new one.
+/* Builds the copy of A' that both kinds of transposed product and column norms use. It is kept with
+ * the matrix and counted in spf_matrix_bytes, and every in-place operation refreshes it without
+ * allocating. Prepare before capturing: a graph with an in-place operation, a transposed product or
+ * a column norm knows only the copy that existed then, and must be captured again if there is a new
+ * one.
  *
  * Its format is the one that SPF_FORMAT_AUTO picks under `options`, which must not ask for another
  * value type. With NULL options an existing copy stays; otherwise it is replaced. Synchronous, and
@@ -47,8 +54,12 @@ SPF_API spf_status spf_matrix_prepare_transpose(const spf_matrix *a,
 SPF_API spf_status spf_matrix_drop_transpose(const spf_matrix *a);
 
 /* *result = u'Av, where u has an element for each row and v for each column. With u = v it is the
- * squared energy norm. The first call on a matrix adds a work vector to it, and is synchronous. */
+ * squared energy norm. Complex vectors need the second, which conjugates u. The first call on a
+ * matrix adds a work vector to it, and is synchronous; so is the first with SPF_C128 vectors on a
+ * real one. */
 SPF_API spf_status spf_bilinear(spf_array u, const spf_matrix *a, spf_array v, double *result);
+SPF_API spf_status spf_bilinear_z(spf_array u, const spf_matrix *a, spf_array v,
+                                  spf_complex *result);
 
 /* r = b - Ax, and *norm = its 2-norm, safe from overflow and underflow. r may be b, but otherwise
  * overlaps neither b nor x. `norm` may be NULL, and then the call is asynchronous. */

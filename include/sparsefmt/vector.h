@@ -13,23 +13,32 @@ SPF_BEGIN_DECLARATIONS
 
 /* x[i] = value. Asynchronous. */
 SPF_API spf_status spf_vector_fill(spf_context *ctx, double value, spf_array x);
+SPF_API spf_status spf_vector_fill_z(spf_context *ctx, spf_complex value, spf_array x);
 
 /* y = x, bit for bit. Asynchronous. spf_array_copy also reaches host memory. */
 SPF_API spf_status spf_vector_copy(spf_context *ctx, spf_array x, spf_array y);
 
 /* x = alpha x, where alpha = 0 never reads x. Asynchronous. */
 SPF_API spf_status spf_vector_scale(spf_context *ctx, double alpha, spf_array x);
+SPF_API spf_status spf_vector_scale_z(spf_context *ctx, spf_complex alpha, spf_array x);
 
 /* y = alpha x + beta y, where alpha = 0 never reads x and beta = 0 never reads y. Asynchronous. */
 SPF_API spf_status spf_vector_axpby(spf_context *ctx, double alpha, spf_array x, double beta,
                                     spf_array y);
+SPF_API spf_status spf_vector_axpby_z(spf_context *ctx, spf_complex alpha, spf_array x,
+                                      spf_complex beta, spf_array y);
+
+/* Conjugates each element. A real vector stays as it is. Asynchronous. */
+SPF_API spf_status spf_vector_conjugate(spf_context *ctx, spf_array x);
 
 /* z[i] = x[i] y[i]. Asynchronous. */
 SPF_API spf_status spf_vector_multiply(spf_context *ctx, spf_array x, spf_array y, spf_array z);
 
-/* *result = the sum of x[i] y[i]. Asynchronous if `result` points to the GPU's memory, else
- * synchronous. */
+/* *result = the sum of x[i] y[i]. Complex vectors need the second, which conjugates x. Asynchronous
+ * if `result` points to the GPU's memory, else synchronous. */
 SPF_API spf_status spf_vector_dot(spf_context *ctx, spf_array x, spf_array y, double *result);
+SPF_API spf_status spf_vector_dot_z(spf_context *ctx, spf_array x, spf_array y,
+                                    spf_complex *result);
 
 /* *result = the sum of magnitudes (SPF_NORM_ONE), the largest (SPF_NORM_INF) or the 2-norm
  * (SPF_NORM_FROBENIUS), which neither overflows nor vanishes on the way. NaN propagates.

@@ -27,6 +27,16 @@ spf_array spf_array_i64(const int64_t *data, int64_t size)
     return view(data, size, SPF_I64);
 }
 
+spf_array spf_array_c64(const void *data, int64_t size)
+{
+    return view(data, size, SPF_C64);
+}
+
+spf_array spf_array_c128(const void *data, int64_t size)
+{
+    return view(data, size, SPF_C128);
+}
+
 spf_array spf_array_slice(spf_array array, int64_t first, int64_t size)
 {
     if (first < 0 || size < 0 || first > array.size || size > array.size - first)
@@ -34,6 +44,17 @@ spf_array spf_array_slice(spf_array array, int64_t first, int64_t size)
     if (array.data == NULL)
         return view(NULL, size, array.type);
     return view((char *)array.data + (size_t)first * spf_type_size(array.type), size, array.type);
+}
+
+static bool is_aligned(spf_array array, size_t alignment)
+{
+    return ((uintptr_t)array.data & (alignment - 1)) == 0;
+}
+
+bool spfi_is_in_reach(const spf_context *ctx, spf_array array)
+{
+    return array.size == 0 || (spfi_is_resident(ctx, array.data) &&
+                               (!spfi_is_gpu(ctx) || is_aligned(array, spf_type_size(array.type))));
 }
 
 spf_status spfi_check_array(const char *name, spf_array array)
@@ -45,8 +66,12 @@ spf_status spfi_check_array(const char *name, spf_array array)
         return SPFI_INVALID("%s has the impossible size %" PRId64, name, array.size);
     if (array.size > 0 && array.data == NULL)
         return SPFI_INVALID("%s has %" PRId64 " elements but its data is NULL", name, array.size);
-    if (((uintptr_t)array.data & (element - 1)) != 0)
+    if (is_aligned(array, element))
+        return SPF_OK;
+    if (!spfi_is_complex(array.type))
         return SPFI_INVALID("%s is not aligned to its %zu-byte elements", name, element);
+    if (!is_aligned(array, element / 2))
+        return SPFI_INVALID("%s is not aligned to its %zu-byte real parts", name, element / 2);
     return SPF_OK;
 }
 
@@ -74,8 +99,11 @@ spf_status spfi_check_indices(const char *name, spf_array array, int64_t size)
 
 spf_status spfi_check_resident(const spf_context *ctx, const char *name, spf_array array)
 {
-    if (array.size == 0 || spfi_is_resident(ctx, array.data))
+    if (spfi_is_in_reach(ctx, array))
         return SPF_OK;
+    if (spfi_is_resident(ctx, array.data))
+        return SPFI_INVALID("%s is not aligned to its %zu-byte elements, as a GPU needs", name,
+                            spf_type_size(array.type));
     if (!spfi_is_gpu(ctx))
         return SPFI_INVALID("%s is in device memory, but the context is on the CPU", name);
     return SPFI_INVALID("%s is not in the device memory of GPU %d; copy host data there with "
@@ -106,7 +134,7 @@ spf_status spfi_check_disjoint(const char *name, spf_array array, const char *ot
 spf_status spfi_stage(spf_context *ctx, spf_array *array)
 {
     const void *given = array->data;
-    if (array->size == 0 || spfi_is_resident(ctx, given))
+    if (spfi_is_in_reach(ctx, *array))
         return SPF_OK;
     SPFI_TRY(spfi_alloc(&ctx->temporaries, array->size, spf_type_size(array->type), &array->data));
     return spfi_copy_bytes(ctx, array->data, given, spfi_array_bytes(*array));

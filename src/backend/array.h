@@ -48,6 +48,9 @@ spf_status spfi_stage(spf_context *ctx, spf_array *array);
  * must fit. Allocates temporaries if it both converts and crosses. */
 spf_status spfi_transfer(spf_context *ctx, spf_array from, spf_array to);
 
+/* Whether the context's kernels can use a checked array where it lies. */
+bool spfi_is_in_reach(const spf_context *ctx, spf_array array);
+
 SPF_END_DECLARATIONS
 
 #endif

@@ -19,8 +19,10 @@ libspfi_la_SOURCES += \
 	src/backend/cpu/lanes.h \
 	src/backend/cpu/lanes_avx2.h \
 	src/backend/cpu/lanes_avx512.h \
+	src/backend/cpu/lanes_complex.h \
 	src/backend/cpu/lanes_loads.h \
 	src/backend/cpu/lanes_portable.h \
+	src/backend/cpu/lanes_real.h \
 	src/backend/cpu/loops.c \
 	src/backend/cpu/memory.c \
 	src/backend/cpu/process.c \
@@ -31,6 +33,7 @@ libspfi_la_SOURCES += \
 	src/backend/cpu/thread_limits.c \
 	src/backend/cpu/thread_limits.h \
 	src/backend/cpu/threads.c \
+	src/backend/cpu/words_portable.h \
 	src/backend/cuda/current.h \
 	src/backend/cuda/queue.h \
 	src/backend/cuda/runtime.h \
@@ -57,6 +60,7 @@ libspfi_la_SOURCES += \
 	src/backend/cuda/device.c \
 	src/backend/cuda/driver.c \
 	src/backend/cuda/driver.h \
+	src/backend/cuda/complex_intrinsics.cuh \
 	src/backend/cuda/intrinsics.cuh \
 	src/backend/cuda/kernel.cuh \
 	src/backend/cuda/launch.cuh \

@@ -3,7 +3,7 @@
 #ifndef SPFI_BACKEND_TEAM_H
 #define SPFI_BACKEND_TEAM_H
 
-#include "core/numeric.h"
+#include "core/value/traits.h"
 
 #ifdef __CUDACC__
 
@@ -97,6 +97,15 @@ SPFI_TEAM_INLINE bool spfi_team_any(bool condition)
 {
     return spfi_team_vote(condition) != 0;
 }
+
+#ifdef SPFI_TYPED
+SPFI_TEAM_INLINE spfi_wide spfi_team_add_wide(spfi_wide value)
+{
+    const spf_complex own = spfi_to_scalar(value);
+    const spf_complex sum = {spfi_team_add(own.re), SPFI_COMPLEX ? spfi_team_add(own.im) : 0};
+    return spfi_from_scalar(sum);
+}
+#endif
 
 SPFI_TEAM_INLINE int32_t spfi_team_max(int32_t value)
 {

@@ -13,14 +13,23 @@ typedef struct {
     int base;
     spfi_indices row_indices, columns;
     const void *values;
-    /* If there are any: which of the caller's `inputs` values each triplet has. */
+    /* If there are any: which of the caller's `inputs` values each triplet has, as in a map's
+     * `order`. */
     spfi_indices sources;
     int64_t inputs;
 } spfi_triplets;
 
 /* Appends the mirror of each triplet off the diagonal, in temporaries. Refuses triplets on both
  * sides of it. Synchronous. */
-spf_status spfi_mirror_triplets(spf_context *ctx, spfi_triplets *triplets);
+spf_status spfi_mirror_triplets(spf_context *ctx, bool hermitian, spfi_triplets *triplets);
+
+/* Refuses a CSR matrix whose diagonal a Hermitian one could not have. Synchronous. */
+spf_status spfi_check_real_diagonal(const spf_matrix *a);
+
+static inline const char *spfi_triangle_flag(bool hermitian)
+{
+    return hermitian ? "SPF_HERMITIAN" : "SPF_SYMMETRIC";
+}
 
 /* Sorts the triplets and sums duplicates in input order. `keep` retains the map in the matrix. */
 spf_status spfi_assemble(spf_context *ctx, const spfi_triplets *triplets, bool keep,

@@ -7,7 +7,8 @@
 SPF_BEGIN_DECLARATIONS
 
 /* Entry p, in CSR order, is the sum of the inputs order[starts[p]] to order[starts[p + 1] - 1].
- * Without duplicates there are no `starts`, and for input that was in order there is no `order`. */
+ * Without duplicates there are no `starts`, and for input that was in order there is no `order`. In
+ * a complex matrix, ~i there stands for the conjugate of input i. */
 typedef struct {
     int64_t inputs;
     spfi_indices order;
@@ -22,17 +23,24 @@ spf_status spfi_keep_assembly(const spf_matrix *a, const spfi_assembly *assembly
 const spfi_assembly *spfi_assembly_of(const spf_matrix *a);
 
 #ifdef SPFI_TYPED
+SPFI_INLINE spfi_value spfi_ordered_input(spfi_indices order, const spfi_value *inputs, int64_t i)
+{
+    const int64_t source = order.data != NULL ? spfi_index(order, i) : i;
+    const bool conjugates = SPFI_COMPLEX && source < 0;
+    return spfi_factor_of(inputs[conjugates ? ~source : source], conjugates);
+}
+
 /* Entry `position` of the matrix that `inputs` assemble to. */
 SPFI_INLINE spfi_value spfi_assembled(const spfi_assembly *assembly, const spfi_value *inputs,
                                       int64_t position)
 {
     const bool sums = assembly->starts.data != NULL;
-    const bool reorders = assembly->order.data != NULL;
+
     const int64_t begin = sums ? spfi_index(assembly->starts, position) : position;
     const int64_t end = sums ? spfi_index(assembly->starts, position + 1) : position + 1;
-    spfi_value sum = inputs[reorders ? spfi_index(assembly->order, begin) : begin];
+    spfi_value sum = spfi_ordered_input(assembly->order, inputs, begin);
     for (int64_t i = begin + 1; i < end; i++)
-        sum += inputs[reorders ? spfi_index(assembly->order, i) : i];
+        sum += spfi_ordered_input(assembly->order, inputs, i);
     return sum;
 }
 #endif

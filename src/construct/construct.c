@@ -24,16 +24,23 @@ static bool keeps_assembly(const input *in)
 
 static bool is_triangle(const input *in)
 {
-    return (in->flags & SPF_SYMMETRIC) != 0;
+    return (in->flags & (SPF_SYMMETRIC | SPF_HERMITIAN)) != 0;
+}
+
+static bool is_hermitian(const input *in)
+{
+    return (in->flags & SPF_HERMITIAN) != 0;
 }
 
 static spf_status check_mirrorable(const input *in)
 {
+    const char *flag = spfi_triangle_flag(is_hermitian(in));
+    if (is_hermitian(in) && (in->flags & SPF_SYMMETRIC) != 0)
+        return SPFI_INVALID("SPF_SYMMETRIC and SPF_HERMITIAN cannot go together");
     if ((in->flags & SPF_BORROW) != 0)
-        return SPFI_INVALID("SPF_SYMMETRIC adds entries, so it cannot go with SPF_BORROW");
+        return SPFI_INVALID("%s adds entries, so it cannot go with SPF_BORROW", flag);
     if (in->rows != in->cols)
-        return SPFI_INVALID("SPF_SYMMETRIC needs a square matrix, not one of %" PRId64
-                            " x %" PRId64,
+        return SPFI_INVALID("%s needs a square matrix, not one of %" PRId64 " x %" PRId64, flag,
                             in->rows, in->cols);
     return SPF_OK;
 }
@@ -41,7 +48,8 @@ static spf_status check_mirrorable(const input *in)
 static spf_status check_common(const input *in, spf_matrix **out)
 {
     const unsigned unknown =
-        in->flags & ~(unsigned)(SPF_ONE_BASED | SPF_BORROW | SPF_KEEP_ASSEMBLY | SPF_SYMMETRIC);
+        in->flags &
+        ~(unsigned)(SPF_ONE_BASED | SPF_BORROW | SPF_KEEP_ASSEMBLY | SPF_SYMMETRIC | SPF_HERMITIAN);
     const spf_context *ctx = in->ctx;
     SPFI_REQUIRE(out);
     *out = NULL;
@@ -52,9 +60,7 @@ static spf_status check_common(const input *in, spf_matrix **out)
     if (is_triangle(in))
         SPFI_TRY(check_mirrorable(in));
     SPFI_TRY(spfi_check_array("values", in->values));
-    if (!spfi_is_value_type(in->values.type))
-        return SPFI_INVALID("values has type %s where f32 or f64 is needed",
-                            spf_type_name(in->values.type));
+    SPFI_TRY(spfi_check_value_type("values", in->values.type));
     return spfi_check_indices("columns", in->columns, in->values.size);
 }
 
@@ -107,8 +113,9 @@ static spf_status assemble(const input *in, spfi_indices row_indices, spf_matrix
                               .columns = spfi_indices_of(in->columns),
                               .values = in->values.data};
     if (is_triangle(in))
-        SPFI_TRY(spfi_mirror_triplets(in->ctx, &triplets));
-    return spfi_assemble(in->ctx, &triplets, keeps_assembly(in), out);
+        SPFI_TRY(spfi_mirror_triplets(in->ctx, is_hermitian(in), &triplets));
+    SPFI_TRY(spfi_assemble(in->ctx, &triplets, keeps_assembly(in), out));
+    return is_hermitian(in) ? spfi_check_real_diagonal(*out) : SPF_OK;
 }
 
 static spf_status from_coo(input in, spf_matrix **out)

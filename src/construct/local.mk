@@ -12,7 +12,8 @@ kernels += \
 	src/construct/triangle_kernels.h
 
 typed_kernels += \
-	src/construct/assemble_values_kernels.h
+	src/construct/assemble_values_kernels.h \
+	src/construct/triangle_values_kernels.h
 
 typed_sources += \
 	src/construct/assemble_cpu.c

@@ -1,6 +1,7 @@
-/* SPF_SYMMETRIC: one triangle is given, and mirrored before it is assembled. */
+/* SPF_SYMMETRIC and SPF_HERMITIAN: one triangle is given, and mirrored before it is assembled. */
 #include "backend/primitives.h"
 #include "construct/triangle_kernels.h"
+#include "construct/triangle_values_kernels.h"
 
 /* The first triplet on one side of the diagonal, with the caller's indices. */
 typedef struct {
@@ -17,7 +18,7 @@ static spf_status find_witness(spf_context *ctx, const spfi_triplets *t, index_i
     return spfi_read_index(ctx, t->columns, w->entry, &w->column);
 }
 
-static spf_status check_one_sided(spf_context *ctx, const spfi_triplets *t)
+static spf_status check_one_sided(spf_context *ctx, bool hermitian, const spfi_triplets *t)
 {
     witness above = {0};
     witness below = {0};
@@ -25,19 +26,21 @@ static spf_status check_one_sided(spf_context *ctx, const spfi_triplets *t)
     SPFI_TRY(find_witness(ctx, t, (index_is_greater_args){t->row_indices, t->columns}, &below));
     if (above.entry < 0 || below.entry < 0)
         return SPF_OK;
-    return SPFI_INVALID("SPF_SYMMETRIC takes one triangle, but entry %" PRId64 ", at (%" PRId64
-                        ", %" PRId64 "), is above the diagonal and entry %" PRId64 ", at (%" PRId64
-                        ", %" PRId64 "), below it",
-                        above.entry, above.row, above.column, below.entry, below.row, below.column);
+    return SPFI_INVALID("%s takes one triangle, but entry %" PRId64 ", at (%" PRId64 ", %" PRId64
+                        "), is above the diagonal and entry %" PRId64 ", at (%" PRId64 ", %" PRId64
+                        "), below it",
+                        spfi_triangle_flag(hermitian), above.entry, above.row, above.column,
+                        below.entry, below.row, below.column);
 }
 
-spf_status spfi_mirror_triplets(spf_context *ctx, spfi_triplets *triplets)
+spf_status spfi_mirror_triplets(spf_context *ctx, bool hermitian, spfi_triplets *triplets)
 {
     spfi_pool *pool = &ctx->temporaries;
     const int64_t given = triplets->count;
-    mirror_triplet_args args = {.given = *triplets};
+    mirror_triplet_args args = {.given = *triplets,
+                                .conjugates = hermitian && spfi_is_complex(triplets->type)};
     spf_array values = {NULL, 0, triplets->type};
-    SPFI_TRY(check_one_sided(ctx, triplets));
+    SPFI_TRY(check_one_sided(ctx, hermitian, triplets));
     SPFI_TRY(spfi_alloc_indices(pool, given + 1, given, &args.mirrors_before));
     SPFI_TRY(run_flag_off_diagonal(ctx, given, &args));
     SPFI_TRY(spfi_scan(ctx, args.mirrors_before, given, &values.size));
@@ -48,7 +51,8 @@ spf_status spfi_mirror_triplets(spf_context *ctx, spfi_triplets *triplets)
     SPFI_TRY(spfi_alloc_indices(pool, values.size, given, &args.sources));
     SPFI_TRY(run_mirror_triplet(ctx, given, &args));
     SPFI_TRY(spfi_alloc(pool, values.size, spf_type_size(values.type), &values.data));
-    SPFI_TRY(spfi_gather(ctx, triplets->values, args.sources, values));
+    SPFI_TRY(run_fetch_input(ctx, values.type, values.size,
+                             &(fetch_input_args){args.sources, triplets->values, values.data}));
     spfi_free(pool, args.mirrors_before.data);
     *triplets = (spfi_triplets){.rows = args.given.rows,
                                 .cols = args.given.cols,
@@ -59,5 +63,19 @@ spf_status spfi_mirror_triplets(spf_context *ctx, spfi_triplets *triplets)
                                 .values = values.data,
                                 .sources = args.sources,
                                 .inputs = given};
+    return SPF_OK;
+}
+
+spf_status spfi_check_real_diagonal(const spf_matrix *a)
+{
+    const diagonal_is_not_real_args args = {spfi_format_of(a->format)->rows(a)};
+    int64_t row = -1;
+    if (spfi_is_complex(a->type))
+        SPFI_TRY(run_diagonal_is_not_real(a->ctx, a->type, a->rows, &args, &row));
+    if (row >= 0)
+        return SPFI_INVALID(
+            "SPF_HERMITIAN needs a real diagonal, but that of row %" PRId64
+            " has an imaginary part; a complex symmetric matrix takes SPF_SYMMETRIC",
+            row);
     return SPF_OK;
 }

@@ -20,6 +20,7 @@ typedef struct {
     spfi_indices mirrors_before;
     int32_t *rows, *columns;
     spfi_indices sources;
+    bool conjugates;
 } flag_off_diagonal_args, mirror_triplet_args;
 
 SPFI_INLINE void flag_off_diagonal(const flag_off_diagonal_args *k, int64_t i)
@@ -44,7 +45,8 @@ SPFI_INLINE void mirror_triplet(const mirror_triplet_args *k, int64_t source)
     const int64_t j = spfi_index(k->given.columns, source);
     put_triplet(k, source, i, j, source);
     if (i != j)
-        put_triplet(k, k->given.count + spfi_index(k->mirrors_before, source), j, i, source);
+        put_triplet(k, k->given.count + spfi_index(k->mirrors_before, source), j, i,
+                    k->conjugates ? ~source : source);
 }
 SPFI_MAP_KERNEL(mirror_triplet)
 

@@ -44,10 +44,10 @@ static spf_status copy_entries(const spf_matrix *a, spf_matrix *b, spfi_split sp
             return spfi_build(b, spfi_row_runs_source(&whole_rows), split);
     }
     SPFI_TRY(spfi_csr_of(a, &csr));
-    csr.type = b->type;
-    if (b->type != a->type)
-        SPFI_TRY(spfi_change_precision(a->ctx, (spf_array){csr.values, a->nnz, a->type}, b->type,
-                                       &csr.values));
+    spf_array values = {csr.values, a->nnz, a->type};
+    SPFI_TRY(spfi_change_type(a->ctx, &values, b->type));
+    csr.type = values.type;
+    csr.values = values.data;
     return spfi_build(b, spfi_csr_source(&csr), split);
 }
 

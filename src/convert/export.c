@@ -6,7 +6,7 @@ static spf_status stand_in(spf_context *ctx, spf_array given, spf_type type, spf
 {
     *out = given;
     out->type = type;
-    if (given.type == type && spfi_is_resident(ctx, given.data))
+    if (given.type == type && spfi_is_in_reach(ctx, given))
         return SPF_OK;
     return spfi_alloc(&ctx->temporaries, given.size, spf_type_size(type), &out->data);
 }

@@ -69,7 +69,7 @@ SPFI_INLINE bool spfi_takes_entry(const spfi_fill_target *to, int64_t place, int
         return true;
     if (*row < to->stride) {
         to->columns[*slot] = -1;
-        spfi_put_element(to->values, to->value_size, *slot, 0);
+        spfi_put_zero(to->values, to->value_size, *slot);
     }
     return false;
 }

@@ -29,8 +29,7 @@ SPFI_INLINE void compare_mirror(const compare_mirrors_args *k, int32_t row, int6
     if (mirror < 0)
         return;
     s->mirrored += 2;
-    if (spfi_get_element(k->a.values, k->value_size, position) ==
-        spfi_get_element(k->a.values, k->value_size, mirror))
+    if (spfi_same_bits(k->a.values, k->value_size, position, mirror))
         s->equal += 2;
 }
 

@@ -41,7 +41,7 @@ const char *spf_backend_name(spf_backend backend)
 
 const char *spf_transpose_name(spf_transpose op)
 {
-    static const char *const names[] = {"no transpose", "transpose"};
+    static const char *const names[] = {"no transpose", "transpose", "conjugate transpose"};
     return name_at(names, SPFI_COUNT(names), op);
 }
 

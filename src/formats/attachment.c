@@ -62,3 +62,25 @@ int64_t spfi_attached_bytes(const spf_matrix *a)
         bytes += at->memory.bytes + (at->kind->bytes != NULL ? at->kind->bytes(at) : 0);
     return bytes;
 }
+
+static spf_status attach_array(const spf_matrix *a, const spfi_attachment_kind *kind, int64_t count,
+                               size_t size)
+{
+    spfi_work_array *array = NULL;
+    SPFI_TRY(spfi_attachment_new(a, kind, &array));
+    return spfi_attach_if(spfi_alloc(&array->attachment.memory, count, size, &array->data), a,
+                          array);
+}
+
+spf_status spfi_work_array_of(const spf_matrix *a, const spfi_attachment_kind *kind, int64_t count,
+                              size_t size, const char *function, void **out)
+{
+    if (spfi_attached(a, kind) == NULL) {
+        spfi_call call;
+        SPFI_TRY(spfi_check_first_use(a->ctx, "allocating the work vector", function));
+        SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
+        SPFI_TRY(spfi_leave(&call, attach_array(a, kind, count, size)));
+    }
+    *out = ((spfi_work_array *)spfi_attached(a, kind))->data;
+    return SPF_OK;
+}

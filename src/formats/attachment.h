@@ -32,6 +32,17 @@ void *spfi_attached(const spf_matrix *a, const spfi_attachment_kind *kind);
 void spfi_detach(const spf_matrix *a, const spfi_attachment_kind *kind);
 int64_t spfi_attached_bytes(const spf_matrix *a);
 
+/* An attachment that is one array, for a kind of this size. */
+typedef struct {
+    spfi_attachment attachment;
+    void *data;
+} spfi_work_array;
+
+/* Gives that kind's array of `count` elements. The first time is synchronous, and in a graph
+ * capture is refused with the advice to call `function` beforehand. */
+spf_status spfi_work_array_of(const spf_matrix *a, const spfi_attachment_kind *kind, int64_t count,
+                              size_t size, const char *function, void **out);
+
 SPF_END_DECLARATIONS
 
 #endif

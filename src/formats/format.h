@@ -12,10 +12,11 @@ SPF_BEGIN_DECLARATIONS
 /* y = alpha A x + beta y, checked, with alpha not 0 and at least one entry in A. */
 typedef struct {
     spf_type type; /* of the vectors */
-    double alpha;
+    spf_complex alpha;
     const void *x;
-    double beta;
+    spf_complex beta;
     void *y;
+    bool conjugates; /* the values of A */
 } spfi_spmv;
 
 /* A format's SpMV is name_cuda, compiled for each pair of types, and name_cpu, compiled for each

@@ -87,13 +87,21 @@ spf_status spfi_leave_with(const spfi_call *call, spf_status status, spf_matrix 
     return status;
 }
 
+spf_status spfi_run_spmv(const spf_matrix *a, const spfi_spmv *spmv)
+{
+    if (spfi_scalar_is(spmv->alpha, 0) || a->nnz == 0)
+        return spfi_scale_vector(a->ctx, spmv->beta, (spf_array){spmv->y, a->rows, spmv->type});
+    return spfi_format_of(a->format)->spmv(a, spmv);
+}
+
 spf_status spfi_matrix_spmv(double alpha, const spf_matrix *a, spf_array x, double beta, void *y)
 {
-    const spfi_spmv spmv = {x.type, spfi_scalar_in(x.type, alpha), x.data,
-                            spfi_scalar_in(x.type, beta), y};
-    if (spmv.alpha == 0 || a->nnz == 0)
-        return spfi_scale_vector(a->ctx, spmv.beta, (spf_array){y, a->rows, x.type});
-    return spfi_format_of(a->format)->spmv(a, &spmv);
+    return spfi_run_spmv(a, &(spfi_spmv){x.type,
+                                         {spfi_scalar_in(x.type, alpha), 0},
+                                         x.data,
+                                         {spfi_scalar_in(x.type, beta), 0},
+                                         y,
+                                         false});
 }
 
 bool spfi_own_rows(const spf_matrix *a, spfi_rows *out)

@@ -72,7 +72,9 @@ static inline spf_type spfi_vector_type(const spf_matrix *a, spf_array x)
     return spfi_types_pair(a->type, x.type) ? x.type : a->type;
 }
 
-/* y = alpha A x + beta y on checked arguments, for any alpha and any A. Asynchronous. */
+/* y = alpha A x + beta y on checked arguments, for any alpha and any A. Asynchronous. The
+ * first takes rounded scalars. */
+spf_status spfi_run_spmv(const spf_matrix *a, const spfi_spmv *spmv);
 spf_status spfi_matrix_spmv(double alpha, const spf_matrix *a, spf_array x, double beta, void *y);
 
 /* Says whether the matrix's own storage gives random access to its rows, and if so how. */

@@ -13,10 +13,12 @@ template <class T>
 struct Output {
     T alpha, beta;
     T *y;
+    bool conjugates; /* the values of A */
 
     static Output of(const spfi_spmv *spmv)
     {
-        return {T(spmv->alpha), T(spmv->beta), static_cast<T *>(spmv->y)};
+        return {spfi_element_of(spmv->alpha), spfi_element_of(spmv->beta),
+                static_cast<T *>(spmv->y), spmv->conjugates};
     }
 
     __device__ void put(int64_t row, T sum) const

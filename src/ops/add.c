@@ -6,7 +6,7 @@
 
 #include <sparsefmt/operations.h>
 
-static spf_status add(double alpha, const spf_matrix *a, double beta, const spf_matrix *b,
+static spf_status add(spf_complex alpha, const spf_matrix *a, spf_complex beta, const spf_matrix *b,
                       spf_matrix **out)
 {
     spf_context *ctx = a->ctx;
@@ -28,12 +28,18 @@ static spf_status add(double alpha, const spf_matrix *a, double beta, const spf_
     return spfi_finish_like(a, out);
 }
 
-spf_status spf_matrix_add(double alpha, const spf_matrix *a, double beta, const spf_matrix *b,
-                          spf_matrix **out)
+spf_status spf_matrix_add_z(spf_complex alpha, const spf_matrix *a, spf_complex beta,
+                            const spf_matrix *b, spf_matrix **out)
 {
     spfi_call call;
     SPFI_TRY(spfi_check_source(a, out));
     SPFI_TRY(spfi_check_terms(a, b, &alpha, &beta));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave_with(&call, add(alpha, a, beta, b, out), out);
+}
+
+spf_status spf_matrix_add(double alpha, const spf_matrix *a, double beta, const spf_matrix *b,
+                          spf_matrix **out)
+{
+    return spf_matrix_add_z(spfi_real_scalar(alpha), a, spfi_real_scalar(beta), b, out);
 }

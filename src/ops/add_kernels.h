@@ -8,7 +8,7 @@
 /* An entry's place in the sum is the number of A's entries before it, plus that of B's extra ones.
  */
 typedef struct {
-    double alpha, beta;
+    spf_complex alpha, beta;
     spfi_csr a, b, sum;
     spfi_indices extra_before; /* for each position in B */
 } sum_offset_args;

@@ -8,8 +8,10 @@
 
 spf_status spfi_check_op(spf_transpose op)
 {
-    if (op != SPF_NO_TRANSPOSE && op != SPF_TRANSPOSE)
-        return SPFI_INVALID("op is %d, neither SPF_NO_TRANSPOSE nor SPF_TRANSPOSE", (int)op);
+    if ((unsigned)op > SPF_CONJUGATE_TRANSPOSE)
+        return SPFI_INVALID(
+            "op is %d, neither SPF_NO_TRANSPOSE nor SPF_TRANSPOSE nor SPF_CONJUGATE_TRANSPOSE",
+            (int)op);
     return SPF_OK;
 }
 
@@ -20,14 +22,17 @@ spf_status spfi_check_part(spf_part part)
     return SPF_OK;
 }
 
-spf_status spfi_check_scalar(const spf_matrix *a, const char *name, double *scalar)
+spf_status spfi_check_scalar(const spf_matrix *a, const char *name, spf_complex *scalar)
 {
-    const double rounded = spfi_scalar_in(a->type, *scalar);
-    if (!isfinite(rounded))
-        return SPFI_INVALID("%s is %g, which is not finite in %s", name, *scalar,
+    const spf_complex given = *scalar;
+    SPFI_TRY(spfi_take_scalar(a->type, name, scalar));
+    if (isfinite(scalar->re) && isfinite(scalar->im))
+        return SPF_OK;
+    if (given.im == 0)
+        return SPFI_INVALID("%s is %g, which is not finite in %s", name, given.re,
                             spf_type_name(a->type));
-    *scalar = rounded;
-    return SPF_OK;
+    return SPFI_INVALID("%s is %g%+gi, which is not finite in %s", name, given.re, given.im,
+                        spf_type_name(a->type));
 }
 
 spf_status spfi_check_square_matrix(const spf_matrix *a, const char *what)

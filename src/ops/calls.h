@@ -11,7 +11,7 @@ spf_status spfi_check_op(spf_transpose op);
 spf_status spfi_check_part(spf_part part);
 
 /* Rounds *scalar to a's type, where it must be finite. */
-spf_status spfi_check_scalar(const spf_matrix *a, const char *name, double *scalar);
+spf_status spfi_check_scalar(const spf_matrix *a, const char *name, spf_complex *scalar);
 
 /* Refuses a matrix that is not square, as `what` needs one. */
 spf_status spfi_check_square_matrix(const spf_matrix *a, const char *what);

@@ -20,13 +20,13 @@ typedef struct {
 /* Or so near it that the reciprocal overflows. */
 SPFI_INLINE bool diagonal_is_zero(const diagonal_is_zero_args *k, int64_t i)
 {
-    return isinf(spfi_magnitude(spfi_rounded(1 / spfi_widen(k->diagonal[i])))) &&
+    return isinf(spfi_magnitude(spfi_rounded(spfi_divide(1, spfi_widen(k->diagonal[i]))))) &&
            (k->mask == NULL || spfi_bit_is_set(k->mask, i));
 }
 
 SPFI_INLINE void invert_diagonal(const invert_diagonal_args *k, int64_t i)
 {
-    k->to[i] = spfi_narrow(1 / spfi_widen(k->from[i]));
+    k->to[i] = spfi_narrow(spfi_divide(1, spfi_widen(k->from[i])));
 }
 
 #endif

@@ -9,11 +9,13 @@ libspfi_la_SOURCES += \
 	src/ops/calls.c \
 	src/ops/calls.h \
 	src/ops/combine.h \
+	src/ops/complex_parts.c \
 	src/ops/diagonal.c \
 	src/ops/diagonal.h \
 	src/ops/entrywise/add_scalar.c \
 	src/ops/entrywise/axpby.c \
 	src/ops/entrywise/compress.c \
+	src/ops/entrywise/conjugate.c \
 	src/ops/entrywise/dense_vector.c \
 	src/ops/entrywise/dirichlet.c \
 	src/ops/entrywise/divide.c \
@@ -44,6 +46,7 @@ libspfi_la_SOURCES += \
 	src/ops/union.h
 
 kernels += \
+	src/ops/complex_parts_kernels.h \
 	src/ops/filter_kernels.h \
 	src/ops/indexed_submatrix_kernels.h \
 	src/ops/permute_kernels.h \
@@ -60,6 +63,7 @@ typed_kernels += \
 	src/ops/entrywise/axpby_kernels.h \
 	src/ops/entrywise/compact_kernels.h \
 	src/ops/entrywise/compress_kernels.h \
+	src/ops/entrywise/conjugate_kernels.h \
 	src/ops/entrywise/copy_transposed_kernels.h \
 	src/ops/entrywise/dense_vector_kernels.h \
 	src/ops/entrywise/dirichlet_kernels.h \

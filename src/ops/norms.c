@@ -22,7 +22,7 @@ spf_status spf_matrix_norm(const spf_matrix *a, spf_norm norm, double *result)
     SPFI_REQUIRE(a);
     SPFI_REQUIRE(result);
     SPFI_TRY(spfi_check_norm(norm));
-    SPFI_TRY(spfi_enter_for_scalar(a->ctx, false, result, &call));
+    SPFI_TRY(spfi_enter_for_scalar(a->ctx, false, spf_array_f64(result, 1), &call));
     const spfi_norms wanted = {.norm = norm == SPF_NORM_FROBENIUS ? norm : SPF_NORM_ONE,
                                .overall = call.place};
     return spfi_leave_with_scalar(&call, row_norms(a, norm == SPF_NORM_ONE, wanted));
@@ -32,8 +32,11 @@ static spf_status norms_along(const spf_matrix *a, bool by_columns, spf_norm nor
 {
     SPFI_REQUIRE(a);
     SPFI_TRY(spfi_check_norm(norm));
-    SPFI_TRY(spfi_check_vector(a->ctx, "v", v, a->type, by_columns ? a->cols : a->rows));
-    return row_norms(a, by_columns, (spfi_norms){.norm = norm, .of_rows = v.data});
+    const bool as_reals = v.type == spfi_value_type_of(a->type)->real;
+    SPFI_TRY(spfi_check_vector(a->ctx, "v", v, as_reals ? v.type : a->type,
+                               by_columns ? a->cols : a->rows));
+    return row_norms(a, by_columns,
+                     (spfi_norms){.norm = norm, .as_reals = as_reals, .of_rows = v.data});
 }
 
 spf_status spf_matrix_row_norms(const spf_matrix *a, spf_norm norm, spf_array v)

@@ -25,6 +25,6 @@ spf_status spf_residual(const spf_matrix *a, spf_array x, spf_array b, spf_array
     SPFI_TRY(spfi_check_disjoint("x", x, "r", r));
     if (r.data != b.data)
         SPFI_TRY(spfi_check_disjoint("b", b, "r", r));
-    SPFI_TRY(spfi_enter_for_scalar(a->ctx, false, norm, &call));
+    SPFI_TRY(spfi_enter_for_scalar(a->ctx, false, spf_array_f64(norm, 1), &call));
     return spfi_leave_with_scalar(&call, residual(a, x, b, r, &call));
 }

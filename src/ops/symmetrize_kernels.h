@@ -9,6 +9,7 @@ typedef struct {
     spfi_rows a;
     const int32_t *columns; /* of A + A' */
     spfi_value *means;
+    bool conjugates; /* the mirror */
 } mean_of_mirrors_args;
 
 #ifdef SPFI_TYPED
@@ -31,10 +32,12 @@ SPFI_INLINE void mean_of_mirrors(const mean_of_mirrors_args *k, int32_t row, int
 {
     const int64_t i = spfi_min(row, k->columns[position]);
     const int64_t j = spfi_max(row, k->columns[position]);
-    const spfi_value pair[2] = {value_or_zero(&k->a, i, j), value_or_zero(&k->a, j, i)};
-    const bool equal =
-        spfi_get_element(pair, sizeof *pair, 0) == spfi_get_element(pair, sizeof *pair, 1);
-    k->means[position] = equal ? pair[0] : mean_of(spfi_widen(pair[0]), spfi_widen(pair[1]));
+    const spfi_value pair[2] = {value_or_zero(&k->a, i, j),
+                                spfi_factor_of(value_or_zero(&k->a, j, i), k->conjugates)};
+    const spfi_value mean = spfi_same_bits(pair, sizeof *pair, 0, 1)
+                                ? pair[0]
+                                : mean_of(spfi_widen(pair[0]), spfi_widen(pair[1]));
+    k->means[position] = spfi_factor_of(mean, k->conjugates && row > i);
 }
 
 #endif

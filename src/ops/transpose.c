@@ -8,6 +8,7 @@
 #include "formats/csr/csr.h"
 #include "ops/calls.h"
 #include "ops/transpose_kernels.h"
+#include "vector/vector.h"
 
 #include <sparsefmt/operations.h>
 
@@ -156,16 +157,29 @@ spf_status spfi_transpose(const spf_matrix *a, spfi_indices *sources, spf_matrix
     return spfi_transpose_csr(a->ctx, &csr, sources != NULL ? *sources : (spfi_indices){0}, out);
 }
 
-static spf_status transpose_like(const spf_matrix *a, spf_matrix **out)
+static spf_status transpose_like(const spf_matrix *a, bool conjugates, spf_matrix **out)
 {
     SPFI_TRY(spfi_transpose(a, NULL, out));
+    if (conjugates)
+        SPFI_TRY(spfi_conjugate_vector(
+            a->ctx, (spf_array){spfi_csr_storage_of(*out)->values, a->nnz, a->type}));
     return spfi_finish_like(a, out);
 }
 
-spf_status spf_matrix_transpose(const spf_matrix *a, spf_matrix **out)
+static spf_status check_and_transpose(const spf_matrix *a, bool conjugates, spf_matrix **out)
 {
     spfi_call call;
     SPFI_TRY(spfi_check_source(a, out));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_leave_with(&call, transpose_like(a, out), out);
+    return spfi_leave_with(&call, transpose_like(a, conjugates, out), out);
+}
+
+spf_status spf_matrix_transpose(const spf_matrix *a, spf_matrix **out)
+{
+    return check_and_transpose(a, false, out);
+}
+
+spf_status spf_matrix_conjugate_transpose(const spf_matrix *a, spf_matrix **out)
+{
+    return check_and_transpose(a, true, out);
 }

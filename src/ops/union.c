@@ -2,7 +2,8 @@
 
 #include "ops/union_kernels.h"
 
-spf_status spfi_check_terms(const spf_matrix *a, const spf_matrix *b, double *alpha, double *beta)
+spf_status spfi_check_terms(const spf_matrix *a, const spf_matrix *b, spf_complex *alpha,
+                            spf_complex *beta)
 {
     SPFI_REQUIRE(a);
     SPFI_REQUIRE(b);

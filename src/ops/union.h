@@ -8,7 +8,8 @@
 SPF_BEGIN_DECLARATIONS
 
 /* Also rounds the scalars to the matrices' type. */
-spf_status spfi_check_terms(const spf_matrix *a, const spf_matrix *b, double *alpha, double *beta);
+spf_status spfi_check_terms(const spf_matrix *a, const spf_matrix *b, spf_complex *alpha,
+                            spf_complex *beta);
 
 /* A temporary with a 1 for each entry of B that is not in A, and room for a prefix sum. */
 spf_status spfi_list_extra(spf_context *ctx, const spfi_rows *a, const spfi_csr *b,

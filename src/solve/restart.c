@@ -316,7 +316,7 @@ static spf_status solve(solve_run *run)
     SPFI_TRY(spfi_project_x(run));
     SPFI_TRY(spfi_measure_residual(run));
     if (run->b_norm == 0) {
-        SPFI_TRY(spfi_scale_dense(s->ctx, 0, run->x));
+        SPFI_TRY(spfi_scale_dense(s->ctx, spfi_real_scalar(0), run->x));
         run->result.residual = 0;
     }
     run->target = run->tolerance =

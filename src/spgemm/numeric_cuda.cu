@@ -14,6 +14,8 @@ using namespace spfi;
 constexpr int block_warps = 4;
 constexpr int block_threads = block_warps * warp_size;
 
+constexpr int resident_blocks = sizeof(spfi_value) > 8 ? 6 : 10;
+
 constexpr int least_span = SPFI_LANE_COLUMNS;
 
 /* Shar's binary search, in which the first probe leaves a range whose length is a power of two. The
@@ -94,7 +96,7 @@ __device__ __forceinline__ void multiply(const spfi_spgemm &p, int capacity, int
 }
 
 template <int lanes, class Index>
-__global__ void __launch_bounds__(block_threads, 10)
+__global__ void __launch_bounds__(block_threads, resident_blocks)
     multiply_rows(Successor successor, const spfi_spgemm p)
 {
     const int64_t row = int64_t(blockIdx.x) * (block_threads / lanes) + Team<lanes>::number();
@@ -107,7 +109,7 @@ __global__ void __launch_bounds__(block_threads, 10)
 }
 
 template <class Index>
-__global__ void __launch_bounds__(block_threads, 10)
+__global__ void __launch_bounds__(block_threads, resident_blocks)
     multiply_pieces(Successor successor, const spfi_spgemm p)
 {
     const int64_t number = int64_t(blockIdx.x) * block_warps + warp_number();

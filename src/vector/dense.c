@@ -95,13 +95,13 @@ spfi_dense spfi_dense_columns(spfi_dense block, int64_t first, int64_t most)
     return block;
 }
 
-spf_status spfi_scale_dense(spf_context *ctx, double beta, spfi_dense y)
+spf_status spfi_scale_dense(spf_context *ctx, spf_complex beta, spfi_dense y)
 {
     const dense_scale_args by_rows = {beta, y.values, y.cols, y.row_stride};
     const dense_scale_args by_columns = {beta, y.values, y.rows, y.column_stride};
-    return beta == 1 ? SPF_OK
-                     : run_dense_scale(ctx, y.type, y.rows * y.cols,
-                                       y.column_stride == 1 ? &by_rows : &by_columns);
+    return spfi_scalar_is(beta, 1) ? SPF_OK
+                                   : run_dense_scale(ctx, y.type, y.rows * y.cols,
+                                                     y.column_stride == 1 ? &by_rows : &by_columns);
 }
 
 spf_status spfi_copy_to_panel(spf_context *ctx, spfi_dense *block, void *panel)

@@ -34,7 +34,7 @@ spfi_dense spfi_dense_of(spf_dense block);
 spfi_dense spfi_dense_columns(spfi_dense block, int64_t first, int64_t most);
 
 /* Y = beta Y, where beta = 0 does not read Y. Asynchronous. */
-spf_status spfi_scale_dense(spf_context *ctx, double beta, spfi_dense y);
+spf_status spfi_scale_dense(spf_context *ctx, spf_complex beta, spfi_dense y);
 
 /* Copies a column-major block to `panel` in row-major order, and points it there. Zeros fill each
  * row up to a power of two, and the last pack. Asynchronous. */

@@ -4,9 +4,10 @@
 
 #include "backend/kernel.h"
 #include "vector/dense.h"
+#include "vector/epilogue.h"
 
 typedef struct {
-    double beta;
+    spf_complex beta;
     spfi_element *y;
     int64_t line_length, leading;
 } dense_scale_args;
@@ -22,7 +23,7 @@ typedef struct {
 SPFI_INLINE void dense_scale(const dense_scale_args *k, int64_t i)
 {
     spfi_element *y = k->y + i / k->line_length * k->leading + i % k->line_length;
-    *y = spfi_narrow(k->beta == 0 ? 0 : k->beta * spfi_widen(*y));
+    *y = spfi_scaled(k->beta, y);
 }
 
 SPFI_INLINE void dense_to_panel(const dense_to_panel_args *k, int64_t i)

@@ -14,9 +14,9 @@ libspfi_la_SOURCES += \
 	src/vector/vector.h
 
 kernels += \
-	src/vector/permute_kernels.h
+	src/vector/permute_kernels.h \
+	src/vector/precision_kernels.h
 
 typed_kernels += \
 	src/vector/dense_kernels.h \
-	src/vector/precision_kernels.h \
 	src/vector/vector_kernels.h

@@ -1,29 +1,45 @@
 #include "vector/precision_kernels.h"
 #include "vector/vector.h"
 
-static spf_status check_fits(spf_context *ctx, spf_array wide, spf_type type)
+/* `parts` are doubles, so many to an element of the type. */
+static spf_status check_fits(spf_context *ctx, spf_array parts, int to_an_element, spf_type type)
 {
-    const spfi_value_type *of_wide = spfi_value_type_of(wide.type);
-    double element[2];
+    double part = 0;
     int64_t first = -1;
-    SPFI_TRY(run_overflows(ctx, type, wide.size, &(overflows_args){.wide = wide.data}, &first));
+    SPFI_TRY(run_overflows(ctx, parts.size, &(overflows_args){.wide = parts.data}, &first));
     if (first < 0)
         return SPF_OK;
-    SPFI_TRY(
-        spfi_read_back(ctx, element, spf_array_slice(wide, first, 1).data, (int64_t)of_wide->size));
-    return SPFI_INVALID("element %" PRId64 " overflows the type %s: it is %g", first,
-                        spf_type_name(type), of_wide->get(element, 0));
+    SPFI_TRY(spfi_read_back(ctx, &part, spf_array_slice(parts, first, 1).data, sizeof part));
+    return SPFI_INVALID("element %" PRId64 " overflows the type %s: %s is %g",
+                        first / to_an_element, spf_type_name(type),
+                        to_an_element > 1 ? "one of its parts" : "it", part);
 }
 
-spf_status spfi_change_precision(spf_context *ctx, spf_array from, spf_type type, void **out)
+/* Gives the parts the other precision, that of `type`. */
+static spf_status change_precision(spf_context *ctx, spf_array *parts, int to_an_element,
+                                   spf_type type)
 {
-    const bool narrows = spfi_value_type_of(type)->wide == from.type;
-    if (!narrows && spfi_value_type_of(from.type)->wide != type)
-        return SPFI_FAIL(SPF_ERROR_UNSUPPORTED, "values of type %s cannot become %s",
-                         spf_type_name(from.type), spf_type_name(type));
-    if (narrows)
-        SPFI_TRY(check_fits(ctx, from, type));
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, from.size, spf_type_size(type), out));
-    return narrows ? run_narrow(ctx, type, from.size, &(narrow_args){*out, from.data})
-                   : run_widen(ctx, from.type, from.size, &(widen_args){from.data, *out});
+    const spf_array from = *parts;
+    parts->type = spfi_value_type_of(type)->real;
+    if (parts->type == SPF_F32)
+        SPFI_TRY(check_fits(ctx, from, to_an_element, type));
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, from.size, spf_type_size(parts->type), &parts->data));
+    return parts->type == SPF_F32
+               ? run_narrow(ctx, from.size, &(narrow_args){parts->data, from.data})
+               : run_widen(ctx, from.size, &(widen_args){from.data, parts->data});
+}
+
+spf_status spfi_change_type(spf_context *ctx, spf_array *array, spf_type type)
+{
+    const spfi_value_type *from = spfi_value_type_of(array->type);
+    const spfi_value_type *to = spfi_value_type_of(type);
+    spf_array parts = {array->data, array->size * from->parts, from->real};
+    if (from->real != to->real)
+        SPFI_TRY(change_precision(ctx, &parts, from->parts, type));
+    *array = (spf_array){parts.data, array->size, type};
+    if (from->parts == to->parts)
+        return SPF_OK;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, array->size, to->size, &array->data));
+    return run_make_complex(ctx, array->size,
+                            &(make_complex_args){parts.data, array->data, to->size / 2});
 }

@@ -1,6 +1,5 @@
 #include "vector/vector.h"
 
-#include "vector/scalar_call.h"
 #include "vector/vector_kernels.h"
 
 #include <sparsefmt/vector.h>
@@ -12,15 +11,25 @@ spf_status spfi_check_norm(spf_norm norm)
     return SPF_OK;
 }
 
-spf_status spfi_scale_vector(spf_context *ctx, double beta, spf_array y)
+spf_status spfi_scale_vector(spf_context *ctx, spf_complex beta, spf_array y)
 {
-    return beta == 1 ? SPF_OK
-                     : run_vector_scale(ctx, y.type, y.size, &(vector_scale_args){beta, y.data});
+    return spfi_scalar_is(beta, 1)
+               ? SPF_OK
+               : run_vector_scale(ctx, y.type, y.size, &(vector_scale_args){beta, y.data});
 }
 
-spf_status spfi_dot(spf_context *ctx, spf_array x, const void *y, double *result)
+spf_status spfi_conjugate_vector(spf_context *ctx, spf_array x)
 {
-    return run_vector_dot(ctx, x.type, x.size, &(vector_dot_args){x.data, y, result});
+    return spfi_is_complex(x.type)
+               ? run_vector_conjugate(ctx, x.type, x.size, &(vector_conjugate_args){x.data})
+               : SPF_OK;
+}
+
+spf_status spfi_dot(spf_array x, const void *y, const spfi_scalar_call *call)
+{
+    const vector_dot_args args = {x.data, y, call->place,
+                                  call->result.size > 1 ? call->place + 1 : NULL};
+    return run_vector_dot(call->call.ctx, x.type, x.size, &args);
 }
 
 spf_status spfi_flag_nonzeros(spf_context *ctx, spf_array x, const uint8_t **flags)
@@ -36,7 +45,7 @@ static spf_status check_x(const spf_context *ctx, spf_array x)
 {
     SPFI_REQUIRE(ctx);
     if (spfi_is_index_type(x.type))
-        return SPFI_INVALID("x has type %s where f32 or f64 is needed", spf_type_name(x.type));
+        return spfi_check_value_type("x", x.type);
     return spfi_check_vector(ctx, "x", x, x.type, x.size);
 }
 
@@ -53,13 +62,19 @@ static spf_status check_same_or_apart(const char *name, spf_array input, const c
                                      : spfi_check_disjoint(name, input, output_name, output);
 }
 
-spf_status spf_vector_fill(spf_context *ctx, double value, spf_array x)
+spf_status spf_vector_fill_z(spf_context *ctx, spf_complex value, spf_array x)
 {
     spfi_call call;
-    const vector_fill_args args = {value, x.data};
     SPFI_TRY(check_x(ctx, x));
+    SPFI_TRY(spfi_take_scalar(x.type, "the value", &value));
     SPFI_TRY(spfi_enter(ctx, SPFI_ASYNCHRONOUS, &call));
-    return spfi_leave(&call, run_vector_fill(ctx, x.type, x.size, &args));
+    return spfi_leave(&call,
+                      run_vector_fill(ctx, x.type, x.size, &(vector_fill_args){value, x.data}));
+}
+
+spf_status spf_vector_fill(spf_context *ctx, double value, spf_array x)
+{
+    return spf_vector_fill_z(ctx, spfi_real_scalar(value), x);
 }
 
 spf_status spf_vector_copy(spf_context *ctx, spf_array x, spf_array y)
@@ -68,24 +83,46 @@ spf_status spf_vector_copy(spf_context *ctx, spf_array x, spf_array y)
     return spf_array_copy(ctx, x, y);
 }
 
-spf_status spf_vector_scale(spf_context *ctx, double alpha, spf_array x)
+spf_status spf_vector_scale_z(spf_context *ctx, spf_complex alpha, spf_array x)
 {
     spfi_call call;
     SPFI_TRY(check_x(ctx, x));
+    SPFI_TRY(spfi_take_scalar(x.type, "alpha", &alpha));
     SPFI_TRY(spfi_enter(ctx, SPFI_ASYNCHRONOUS, &call));
-    return spfi_leave(&call, spfi_scale_vector(ctx, spfi_scalar_in(x.type, alpha), x));
+    return spfi_leave(&call, spfi_scale_vector(ctx, alpha, x));
+}
+
+spf_status spf_vector_scale(spf_context *ctx, double alpha, spf_array x)
+{
+    return spf_vector_scale_z(ctx, spfi_real_scalar(alpha), x);
+}
+
+spf_status spf_vector_axpby_z(spf_context *ctx, spf_complex alpha, spf_array x, spf_complex beta,
+                              spf_array y)
+{
+    spfi_call call;
+    vector_axpby_args args = {alpha, beta, x.data, y.data};
+    SPFI_TRY(check_pair(ctx, x, y));
+    SPFI_TRY(check_same_or_apart("x", x, "y", y));
+    SPFI_TRY(spfi_take_scalar(x.type, "alpha", &args.alpha));
+    SPFI_TRY(spfi_take_scalar(x.type, "beta", &args.beta));
+    SPFI_TRY(spfi_enter(ctx, SPFI_ASYNCHRONOUS, &call));
+    return spfi_leave(&call, spfi_scalar_is(args.alpha, 0)
+                                 ? spfi_scale_vector(ctx, args.beta, y)
+                                 : run_vector_axpby(ctx, x.type, x.size, &args));
 }
 
 spf_status spf_vector_axpby(spf_context *ctx, double alpha, spf_array x, double beta, spf_array y)
 {
+    return spf_vector_axpby_z(ctx, spfi_real_scalar(alpha), x, spfi_real_scalar(beta), y);
+}
+
+spf_status spf_vector_conjugate(spf_context *ctx, spf_array x)
+{
     spfi_call call;
-    SPFI_TRY(check_pair(ctx, x, y));
-    SPFI_TRY(check_same_or_apart("x", x, "y", y));
-    const vector_axpby_args args = {spfi_scalar_in(x.type, alpha), spfi_scalar_in(x.type, beta),
-                                    x.data, y.data};
+    SPFI_TRY(check_x(ctx, x));
     SPFI_TRY(spfi_enter(ctx, SPFI_ASYNCHRONOUS, &call));
-    return spfi_leave(&call, args.alpha == 0 ? spfi_scale_vector(ctx, args.beta, y)
-                                             : run_vector_axpby(ctx, x.type, x.size, &args));
+    return spfi_leave(&call, spfi_conjugate_vector(ctx, x));
 }
 
 spf_status spf_vector_multiply(spf_context *ctx, spf_array x, spf_array y, spf_array z)
@@ -100,13 +137,24 @@ spf_status spf_vector_multiply(spf_context *ctx, spf_array x, spf_array y, spf_a
     return spfi_leave(&call, run_vector_multiply(ctx, x.type, x.size, &args));
 }
 
-spf_status spf_vector_dot(spf_context *ctx, spf_array x, spf_array y, double *result)
+static spf_status dot(spf_context *ctx, spf_array x, spf_array y, double *result, int parts)
 {
     spfi_scalar_call call;
     SPFI_TRY(check_pair(ctx, x, y));
     SPFI_REQUIRE(result);
-    SPFI_TRY(spfi_enter_for_scalar(ctx, false, result, &call));
-    return spfi_leave_with_scalar(&call, spfi_dot(ctx, x, y.data, call.place));
+    SPFI_TRY(spfi_enter_for_scalar(ctx, false, spf_array_f64(result, parts), &call));
+    return spfi_leave_with_scalar(&call, spfi_dot(x, y.data, &call));
+}
+
+spf_status spf_vector_dot(spf_context *ctx, spf_array x, spf_array y, double *result)
+{
+    SPFI_TRY(spfi_check_real_result(__func__, x.type));
+    return dot(ctx, x, y, result, 1);
+}
+
+spf_status spf_vector_dot_z(spf_context *ctx, spf_array x, spf_array y, spf_complex *result)
+{
+    return dot(ctx, x, y, (double *)result, 2);
 }
 
 spf_status spf_vector_norm(spf_context *ctx, spf_array x, spf_norm norm, double *result)
@@ -115,7 +163,7 @@ spf_status spf_vector_norm(spf_context *ctx, spf_array x, spf_norm norm, double 
     SPFI_TRY(check_x(ctx, x));
     SPFI_TRY(spfi_check_norm(norm));
     SPFI_REQUIRE(result);
-    SPFI_TRY(spfi_enter_for_scalar(ctx, false, result, &call));
+    SPFI_TRY(spfi_enter_for_scalar(ctx, false, spf_array_f64(result, 1), &call));
     const vector_norm_args args = {x.data, norm, call.place};
     return spfi_leave_with_scalar(&call, run_vector_norm(ctx, x.type, x.size, &args));
 }

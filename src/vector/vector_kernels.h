@@ -7,12 +7,16 @@
 #include "vector/squares.h"
 
 typedef struct {
-    double alpha;
+    spf_complex alpha;
     spfi_element *x;
 } vector_fill_args, vector_scale_args;
 
 typedef struct {
-    double alpha, beta;
+    spfi_element *x;
+} vector_conjugate_args;
+
+typedef struct {
+    spf_complex alpha, beta;
     const spfi_element *x;
     spfi_element *y;
 } vector_axpby_args;
@@ -24,7 +28,7 @@ typedef struct {
 
 typedef struct {
     const spfi_element *x, *y;
-    spfi_wide *result;
+    double *re, *im; /* the second may be NULL */
 } vector_dot_args;
 
 typedef struct {
@@ -54,19 +58,25 @@ SPFI_INLINE void flag_nonzero(const flag_nonzero_args *k, int64_t i)
 
 SPFI_INLINE void vector_fill(const vector_fill_args *k, int64_t i)
 {
-    k->x[i] = spfi_narrow(k->alpha);
+    k->x[i] = spfi_element_of(k->alpha);
 }
 
 SPFI_INLINE void vector_scale(const vector_scale_args *k, int64_t i)
 {
-    k->x[i] = spfi_narrow(k->alpha == 0 ? 0 : k->alpha * spfi_widen(k->x[i]));
+    k->x[i] = spfi_scaled(k->alpha, k->x + i);
+}
+
+SPFI_INLINE void vector_conjugate(const vector_conjugate_args *k, int64_t i)
+{
+    k->x[i] = (spfi_element)spfi_factor_of(k->x[i], true);
 }
 
 /* alpha is not 0. */
 SPFI_INLINE void vector_axpby(const vector_axpby_args *k, int64_t i)
 {
     const spfi_wide x = spfi_widen(k->x[i]);
-    k->y[i] = spfi_narrow(SPFI_EPILOGUE(k->alpha, x, k->beta, spfi_widen(k->y[i])));
+    k->y[i] = spfi_narrow(SPFI_EPILOGUE(spfi_from_scalar(k->alpha), x, spfi_from_scalar(k->beta),
+                                        spfi_widen(k->y[i])));
 }
 
 SPFI_INLINE void vector_multiply(const vector_multiply_args *k, int64_t i)
@@ -88,7 +98,9 @@ SPFI_INLINE void vector_dot_merge(spfi_wide *sum, const spfi_wide *other)
 
 SPFI_INLINE void vector_dot_finish(const vector_dot_args *k, const spfi_wide *sum)
 {
-    *k->result = *sum;
+    *k->re = spfi_real_part(*sum);
+    if (k->im != NULL)
+        *k->im = spfi_imaginary_part(*sum);
 }
 
 typedef struct {
@@ -141,6 +153,7 @@ SPFI_INLINE void vector_scatter_add(const vector_scatter_add_args *k, int64_t i)
 SPFI_TYPED_KERNEL(MAP, flag_nonzero)
 SPFI_TYPED_KERNEL(MAP, vector_fill)
 SPFI_TYPED_KERNEL(MAP, vector_scale)
+SPFI_TYPED_KERNEL(MAP, vector_conjugate)
 SPFI_TYPED_KERNEL(MAP, vector_axpby)
 SPFI_TYPED_KERNEL(MAP, vector_multiply)
 SPFI_TYPED_KERNEL(REDUCE, vector_dot)

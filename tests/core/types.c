@@ -13,8 +13,9 @@ START_TEST(an_unknown_type_is_never_run_as_another)
     const spfi_spmv spmv = {SPF_I32, 1, x.data, 0, y.data};
     EXPECT_ERROR(spfi_format_of(cell.format)->spmv(a, &spmv), SPF_ERROR_UNSUPPORTED,
                  "vectors of type i32");
-    EXPECT_ERROR(spfi_scale_vector(cell.ctx, 2, (spf_array){y.data, 1, (spf_type)99}),
-                 SPF_ERROR_UNSUPPORTED, "type unknown");
+    EXPECT_ERROR(
+        spfi_scale_vector(cell.ctx, spfi_real_scalar(2), (spf_array){y.data, 1, (spf_type)99}),
+        SPF_ERROR_UNSUPPORTED, "type unknown");
     EXPECT_VALUES(cell.ctx, y, 5);
 }
 END_TEST

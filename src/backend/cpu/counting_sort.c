@@ -46,9 +46,9 @@ static void touch_pages(void *args, int part, int parts)
     const spfi_grouping *g = args;
     const int64_t end = spfi_cpu_split(g->count, part + 1, parts);
     for (int64_t i = spfi_cpu_split(g->count, part, parts); i < end;
-         i += PAGE_BYTES / sizeof(uint64_t)) {
+         i += PAGE_BYTES / SPFI_LARGEST_ELEMENT) {
         g->sorted_indices[i] = 0;
-        spfi_put_element(g->sorted_payload, g->payload_size, i, 0);
+        spfi_put_zero(g->sorted_payload, g->payload_size, i);
     }
 }
 
@@ -71,8 +71,10 @@ SPFI_CALLBACK void deal_entry(const void *args, int64_t i, int32_t key, int64_t 
     __builtin_prefetch((char *)j->g.sorted_payload + ahead * (int64_t)size, 1);
     j->keys[place] = key;
     j->g.sorted_indices[place] = (int32_t)(spfi_index(j->g.indices, i) - j->g.base);
-    spfi_put_element(j->g.sorted_payload, size, place,
-                     j->g.payload != NULL ? spfi_get_element(j->g.payload, size, i) : (uint64_t)i);
+    if (j->g.payload != NULL)
+        spfi_move(size, j->g.sorted_payload, place, j->g.payload, i);
+    else
+        spfi_put_element(j->g.sorted_payload, size, place, (uint64_t)i);
 }
 
 static void deal_entries(void *args, int part, int parts)
@@ -106,7 +108,7 @@ SPFI_INLINE void permute(void *array, size_t size, const int32_t *places, int64_
 {
     memcpy(spare, (char *)array + begin * (int64_t)size, (size_t)(end - begin) * size);
     for (int64_t i = begin; i < end; i++)
-        spfi_put_element(array, size, places[i], spfi_get_element(spare, size, i - begin));
+        spfi_move(size, array, places[i], spare, i - begin);
 }
 
 /* The bucket's own offsets serve as its counters. */

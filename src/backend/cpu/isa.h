@@ -34,15 +34,18 @@ spfi_isa spfi_isa_for(spfi_processor processor);
 spf_status spfi_isa_choose(spfi_isa *out);
 
 /* As SPFI_DECLARE_MIXED and SPFI_CALL_MIXED, for a file that the build also compiles for each
- * instruction set, and that defines SPFI_SIMD_INSTANCE(name). */
+ * instruction set, and that defines SPFI_SIMD_INSTANCE(name). Complex vectors take the portable
+ * instance on every processor. */
 #define SPFI_DECLARE_SIMD(name, parameters)                                                        \
     SPFI_DECLARE_MIXED(name##_portable, parameters)                                                \
-    SPFI_DECLARE_MIXED(name##_avx2, parameters)                                                    \
-    SPFI_DECLARE_MIXED(name##_avx512, parameters)
-#define SPFI_CALL_SIMD(name, isa, ...)                                                             \
-    ((isa) == SPFI_ISA_AVX512 ? SPFI_CALL_MIXED(name##_avx512, __VA_ARGS__)                        \
-     : (isa) == SPFI_ISA_AVX2 ? SPFI_CALL_MIXED(name##_avx2, __VA_ARGS__)                          \
-                              : SPFI_CALL_MIXED(name##_portable, __VA_ARGS__))
+    SPFI_REAL_TYPES(SPFI_DECLARE_ONE, SPFI_DECLARE_PAIR, name##_avx2, parameters)                  \
+    SPFI_REAL_TYPES(SPFI_DECLARE_ONE, SPFI_DECLARE_PAIR, name##_avx512, parameters)
+#define SPFI_CALL_SIMD(name, isa, matrix, vectors, arguments)                                      \
+    ((isa) == SPFI_ISA_PORTABLE || spfi_is_complex(vectors)                                        \
+         ? SPFI_CALL_MIXED(name##_portable, matrix, vectors, arguments)                            \
+     : (isa) == SPFI_ISA_AVX2                                                                      \
+         ? SPFI_CALL_AMONG(SPFI_REAL_TYPES, name##_avx2, matrix, vectors, arguments)               \
+         : SPFI_CALL_AMONG(SPFI_REAL_TYPES, name##_avx512, matrix, vectors, arguments))
 
 SPF_END_DECLARATIONS
 

@@ -16,7 +16,7 @@ SPFI_KERNEL_INLINE lane_words lane_signs(const int32_t *from)
 
 #include "backend/cpu/lanes_loads.h"
 
-SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
+SPFI_KERNEL_INLINE void lanes_sums(const lanes v[4], quad *sums)
 {
 #if SPFI_ELEMENT_BYTES == 8
     const lanes first = _mm256_unpacklo_pd(v[0], v[1]) + _mm256_unpackhi_pd(v[0], v[1]);

@@ -6,18 +6,18 @@
 
 #if SPFI_ELEMENT_BYTES == 8
 
-SPFI_KERNEL_INLINE lanes lanes_gather(const real *x, const int32_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_gather(const element *x, const int32_t *columns)
 {
     return _mm512_i32gather_pd(_mm256_loadu_si256((const void *)columns), x, sizeof *x);
 }
 
-SPFI_KERNEL_INLINE lanes lanes_gather16(const real *x, const uint16_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_gather16(const element *x, const uint16_t *columns)
 {
     return _mm512_i32gather_pd(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)columns)), x,
                                sizeof *x);
 }
 
-SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const element *x, const int32_t *columns)
 {
     const __m256i indices = _mm256_loadu_si256((const void *)columns);
     const __mmask8 stored = _mm256_cmpge_epi32_mask(indices, _mm256_setzero_si256());
@@ -25,7 +25,7 @@ SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t
                                _mm512_mask_i32gather_pd((lanes){0}, stored, indices, x, sizeof *x));
 }
 
-SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
+SPFI_KERNEL_INLINE void lanes_sums(const lanes v[4], quad *sums)
 {
     const lanes first = _mm512_unpacklo_pd(v[0], v[1]) + _mm512_unpackhi_pd(v[0], v[1]);
     const lanes second = _mm512_unpacklo_pd(v[2], v[3]) + _mm512_unpackhi_pd(v[2], v[3]);
@@ -38,18 +38,18 @@ SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
 
 #else
 
-SPFI_KERNEL_INLINE lanes lanes_gather(const real *x, const int32_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_gather(const element *x, const int32_t *columns)
 {
     return _mm512_i32gather_ps(_mm512_loadu_si512(columns), x, sizeof *x);
 }
 
-SPFI_KERNEL_INLINE lanes lanes_gather16(const real *x, const uint16_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_gather16(const element *x, const uint16_t *columns)
 {
     return _mm512_i32gather_ps(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)columns)), x,
                                sizeof *x);
 }
 
-SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const element *x, const int32_t *columns)
 {
     const __m512i indices = _mm512_loadu_si512(columns);
     const __mmask16 stored = _mm512_cmpge_epi32_mask(indices, _mm512_setzero_si512());
@@ -57,7 +57,7 @@ SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t
                                _mm512_mask_i32gather_ps((lanes){0}, stored, indices, x, sizeof *x));
 }
 
-SPFI_KERNEL_INLINE void lanes_sum4(const lanes v[4], quad *sums)
+SPFI_KERNEL_INLINE void lanes_sums(const lanes v[4], quad *sums)
 {
     const lanes first = _mm512_unpacklo_ps(v[0], v[1]) + _mm512_unpackhi_ps(v[0], v[1]);
     const lanes second = _mm512_unpacklo_ps(v[2], v[3]) + _mm512_unpackhi_ps(v[2], v[3]);

@@ -11,27 +11,27 @@ SPFI_KERNEL_INLINE uint64_t field_of(const void *array, size_t size, size_t i)
     return pair >> shift & ((UINT64_C(1) << 8 * size) - 1);
 }
 
-SPFI_KERNEL_INLINE lanes lanes_gather(const real *x, const int32_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_gather(const element *x, const int32_t *columns)
 {
-    real elements[LANES];
+    element elements[LANES];
     SPFI_UNROLL
     for (int lane = 0; lane < LANES; lane++)
         elements[lane] = x[field_of(columns, sizeof *columns, lane)];
     return lanes_of(elements);
 }
 
-SPFI_KERNEL_INLINE lanes lanes_gather16(const real *x, const uint16_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_gather16(const element *x, const uint16_t *columns)
 {
-    real elements[LANES];
+    element elements[LANES];
     SPFI_UNROLL
     for (int lane = 0; lane < LANES; lane++)
         elements[lane] = x[field_of(columns, sizeof *columns, lane)];
     return lanes_of(elements);
 }
 
-SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const real *x, const int32_t *columns)
+SPFI_KERNEL_INLINE lanes lanes_padded(lanes values, const element *x, const int32_t *columns)
 {
-    real elements[LANES];
+    element elements[LANES];
     SPFI_UNROLL
     for (int lane = 0; lane < LANES; lane++)
         elements[lane] = x[spfi_max(columns[lane], 0)];

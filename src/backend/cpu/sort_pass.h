@@ -70,7 +70,7 @@ typedef struct {
 
 typedef struct {
     spfi_pairs from, to;
-    size_t payload_size; /* 4, 8, or 0 for none */
+    size_t payload_size; /* 0 for none */
 } spfi_pair_move;
 
 SPFI_CALLBACK void spfi_move_pair(const void *args, int64_t i, int32_t key, int64_t place)
@@ -78,8 +78,7 @@ SPFI_CALLBACK void spfi_move_pair(const void *args, int64_t i, int32_t key, int6
     const spfi_pair_move *m = args;
     m->to.keys[place] = key;
     if (m->payload_size > 0)
-        spfi_put_element(m->to.payload, m->payload_size, place,
-                         spfi_get_element(m->from.payload, m->payload_size, i));
+        spfi_move(m->payload_size, m->to.payload, place, m->from.payload, i);
 }
 
 /* A loop for each size of payload. */
@@ -90,8 +89,10 @@ SPFI_INLINE void spfi_scatter_pairs(spfi_digits d, int64_t begin, int64_t end, s
         spfi_scatter(d, begin, end, places, spfi_move_pair, &(spfi_pair_move){m.from, m.to, 0});
     else if (m.payload_size == 4)
         spfi_scatter(d, begin, end, places, spfi_move_pair, &(spfi_pair_move){m.from, m.to, 4});
-    else
+    else if (m.payload_size == 8)
         spfi_scatter(d, begin, end, places, spfi_move_pair, &(spfi_pair_move){m.from, m.to, 8});
+    else
+        spfi_scatter(d, begin, end, places, spfi_move_pair, &m);
 }
 
 enum { SPFI_BYTE_VALUES = 1 << CHAR_BIT };

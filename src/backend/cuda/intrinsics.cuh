@@ -2,6 +2,8 @@
 #ifndef SPFI_BACKEND_CUDA_INTRINSICS_CUH
 #define SPFI_BACKEND_CUDA_INTRINSICS_CUH
 
+#include "backend/cuda/complex_intrinsics.cuh"
+
 #include <cuda_runtime.h>
 #include <stdint.h>
 

@@ -5,11 +5,12 @@
 #include <float.h>
 
 typedef float spfi_f32;
-typedef float spfi_f32_real;
 
 #define SPFI_f32_TAG SPF_F32
 #define SPFI_f32_BYTES 4
 #define SPFI_f32_EPSILON FLT_EPSILON
 #define SPFI_f32_WIDE f64
+#define SPFI_f32_REAL f32
+#define SPFI_f32_IS_COMPLEX 0
 
 #endif

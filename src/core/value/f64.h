@@ -8,12 +8,24 @@
 #include <math.h>
 
 typedef double spfi_f64;
-typedef double spfi_f64_real;
 
 #define SPFI_f64_TAG SPF_F64
 #define SPFI_f64_BYTES 8
 #define SPFI_f64_EPSILON DBL_EPSILON
 #define SPFI_f64_WIDE f64
+#define SPFI_f64_REAL f64
+#define SPFI_f64_IS_COMPLEX 0
+
+SPFI_INLINE spfi_f64 spfi_f64_from_scalar(spf_complex scalar)
+{
+    return scalar.re;
+}
+
+SPFI_INLINE spf_complex spfi_f64_to_scalar(spfi_f64 value)
+{
+    const spf_complex scalar = {value, 0};
+    return scalar;
+}
 
 SPFI_INLINE double spfi_f64_magnitude(spfi_f64 value)
 {
@@ -32,6 +44,11 @@ SPFI_INLINE spfi_f64 spfi_f64_multiply(spfi_f64 a, spfi_f64 b)
 #else
     return a * b;
 #endif
+}
+
+SPFI_INLINE spfi_f64 spfi_f64_divide(spfi_f64 a, spfi_f64 b)
+{
+    return a / b;
 }
 
 #endif

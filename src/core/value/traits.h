@@ -16,15 +16,16 @@
 #define SPFI_WIDE_TYPE SPFI_TRAIT(SPFI_VECTOR_TYPE, WIDE)
 #define SPFI_WIDE(suffix) SPFI_JOIN(spfi_, SPFI_WIDE_TYPE, suffix)
 #define SPFI_ELEMENT_BYTES SPFI_TRAIT(SPFI_VECTOR_TYPE, BYTES)
+#define SPFI_COMPLEX SPFI_TRAIT(SPFI_VECTOR_TYPE, IS_COMPLEX)
 #define SPFI_EPSILON ((double)SPFI_TRAIT(SPFI_VECTOR_TYPE, EPSILON))
 
 /* A matrix's value, and a vector's element. They differ only in a mixed product. */
 typedef SPFI_JOIN(spfi, _, SPFI_MATRIX_TYPE) spfi_value;
 typedef SPFI_JOIN(spfi, _, SPFI_VECTOR_TYPE) spfi_element;
-typedef SPFI_JOIN(spfi_, SPFI_VECTOR_TYPE, _real) spfi_real;
+typedef SPFI_JOIN(spfi, _, SPFI_TRAIT(SPFI_VECTOR_TYPE, REAL)) spfi_real;
 
 /* The accumulator, in which everything but SpMV's inner loops is worked out. One +, -, * or / on
- * floats, done in double and rounded, gives the float result exactly. */
+ * real floats, done in double and rounded, gives the float result exactly. */
 typedef SPFI_JOIN(spfi, _, SPFI_WIDE_TYPE) spfi_wide;
 
 SPFI_INLINE spfi_wide spfi_widen(spfi_element value)
@@ -43,6 +44,33 @@ SPFI_INLINE spfi_wide spfi_rounded(spfi_wide value)
     return spfi_widen(spfi_narrow(value));
 }
 
+/* To and from the form in which untyped files hold a scalar. A real type drops the imaginary part.
+ */
+SPFI_INLINE spfi_wide spfi_from_scalar(spf_complex scalar)
+{
+    return SPFI_WIDE(_from_scalar)(scalar);
+}
+
+SPFI_INLINE spf_complex spfi_to_scalar(spfi_wide value)
+{
+    return SPFI_WIDE(_to_scalar)(value);
+}
+
+SPFI_INLINE spfi_element spfi_element_of(spf_complex scalar)
+{
+    return spfi_narrow(spfi_from_scalar(scalar));
+}
+
+SPFI_INLINE double spfi_real_part(spfi_wide value)
+{
+    return spfi_to_scalar(value).re;
+}
+
+SPFI_INLINE double spfi_imaginary_part(spfi_wide value)
+{
+    return spfi_to_scalar(value).im;
+}
+
 SPFI_INLINE double spfi_magnitude(spfi_wide value)
 {
     return SPFI_WIDE(_magnitude)(value);
@@ -58,6 +86,41 @@ SPFI_INLINE spfi_wide spfi_multiply(spfi_wide a, spfi_wide b)
 {
     return spfi_rounded(SPFI_WIDE(_multiply)(a, b));
 }
+
+/* Unlike the operator, this gives an infinity for a complex `b` of 0 too. */
+SPFI_INLINE spfi_wide spfi_divide(spfi_wide a, spfi_wide b)
+{
+    return SPFI_WIDE(_divide)(a, b);
+}
+
+SPFI_INLINE bool spfi_is_finite(spfi_element value)
+{
+#if SPFI_COMPLEX
+    return isfinite(SPFI_RE(value)) && isfinite(SPFI_IM(value));
+#else
+    return isfinite(value);
+#endif
+}
+
+/* A matrix's value as a product multiplies by it: in the vectors' precision, but still real if it
+ * was, and conjugated for a conjugate transpose. */
+#if SPFI_TRAIT(SPFI_MATRIX_TYPE, IS_COMPLEX)
+typedef spfi_element spfi_factor;
+
+SPFI_INLINE spfi_factor spfi_factor_of(spfi_value value, bool conjugates)
+{
+    SPFI_IM(value) = conjugates ? -SPFI_IM(value) : SPFI_IM(value);
+    return (spfi_factor)value;
+}
+#else
+typedef spfi_real spfi_factor;
+
+SPFI_INLINE spfi_factor spfi_factor_of(spfi_value value, bool conjugates)
+{
+    (void)conjugates;
+    return (spfi_factor)value;
+}
+#endif
 
 #else
 

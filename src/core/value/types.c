@@ -1,26 +1,31 @@
 #include "core/value/types.h"
 
-#define DESCRIBE(type, unused)                                                                     \
+#define ACCESS(type, unused)                                                                       \
     static double get_##type(const void *values, int64_t i)                                        \
     {                                                                                              \
         return (double)((const spfi_##type *)values)[i];                                           \
     }                                                                                              \
     static void set_##type(void *values, int64_t i, double value)                                  \
     {                                                                                              \
-        ((spfi_##type *)values)[i] = (spfi_##type##_real)value;                                    \
+        ((spfi_##type *)values)[i] = (spfi_##type)value;                                           \
     }                                                                                              \
     static double round_##type(double value)                                                       \
     {                                                                                              \
-        return (double)(spfi_##type##_real)value;                                                  \
-    }                                                                                              \
+        return (double)(spfi_##type)value;                                                         \
+    }
+SPFI_REAL_TYPES(ACCESS, SPFI_SKIP, 0)
+
+#define DESCRIBE(type, unused)                                                                     \
     _Static_assert(sizeof(spfi_##type) == SPFI_##type##_BYTES, "the size of " #type);              \
     static const spfi_value_type type = {#type,                                                    \
                                          sizeof(spfi_##type),                                      \
                                          SPFI_TRAIT(SPFI_##type##_WIDE, TAG),                      \
+                                         SPFI_TRAIT(SPFI_##type##_REAL, TAG),                      \
+                                         1 + SPFI_##type##_IS_COMPLEX,                             \
                                          (double)SPFI_##type##_EPSILON,                            \
-                                         get_##type,                                               \
-                                         set_##type,                                               \
-                                         round_##type};
+                                         SPFI_JOIN(get, _, SPFI_##type##_REAL),                    \
+                                         SPFI_JOIN(set, _, SPFI_##type##_REAL),                    \
+                                         SPFI_JOIN(round, _, SPFI_##type##_REAL)};
 SPFI_TYPES(DESCRIBE, SPFI_SKIP, 0)
 
 #define LIST(type, unused) [SPFI_##type##_TAG] = &(type),
@@ -60,13 +65,21 @@ bool spfi_types_pair(spf_type matrix, spf_type vectors)
     return false;
 }
 
-size_t spfi_widest_element(spf_type matrix)
+spf_status spfi_take_scalar(spf_type type, const char *name, spf_complex *scalar)
 {
-    size_t widest = 0;
-    for (size_t i = 0; i < SPFI_COUNT(pairs); i++)
-        if (pairs[i].matrix == matrix && spf_type_size(pairs[i].vectors) > widest)
-            widest = spf_type_size(pairs[i].vectors);
-    return widest;
+    if (scalar->im != 0 && !spfi_is_complex(type))
+        return SPFI_INVALID("%s has the imaginary part %g, but the type %s is real", name,
+                            scalar->im, spf_type_name(type));
+    *scalar = spfi_complex_in(type, *scalar);
+    return SPF_OK;
+}
+
+spf_status spfi_check_value_type(const char *name, spf_type type)
+{
+    if (!spfi_is_value_type(type))
+        return SPFI_INVALID("%s has type %s where f32, f64, c64 or c128 is needed", name,
+                            spf_type_name(type));
+    return SPF_OK;
 }
 
 spf_status spfi_refuse_types(spf_type matrix, spf_type vectors)

@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(tile_block_threads, resident_tile_blocks<T>)
             if (row != split_row)
                 output.put_empty(row);
         __syncwarp();
-        whole_rows.beta = output.beta == 0 ? 0 : 1;
+        whole_rows.beta = T(output.beta == 0 ? 0 : 1);
     }
 
     T partial_sum = 0;
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(tile_block_threads, resident_tile_blocks<T>)
         const unsigned ends = load_rows(tile, step, coo.rows, row);
         load_factors(tile, step, column, static_cast<const spfi_value *>(coo.values) + tile.origin,
                      x, value, terms);
-        exchange_terms(value, terms, exchanges[warp]);
+        exchange_terms(value, output.conjugates, terms, exchanges[warp]);
         sum_rows(terms, ends, carry);
         put_rows(terms, row, ends, split_row, whole_rows, partial_sum);
     }

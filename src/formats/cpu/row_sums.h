@@ -15,7 +15,7 @@ enum {
     LONGEST_BUFFERED_MEAN = 24,
     MOST_WIDTH = 32,
     /* The last row's vectors reach past the products. */
-    BLOCK_BUFFER = BLOCK_ROWS * LONGEST_BUFFERED_MEAN + MOST_WIDTH + LINE_REALS,
+    BLOCK_BUFFER = BLOCK_ROWS * LONGEST_BUFFERED_MEAN + MOST_WIDTH + LINE_ELEMENTS,
     /* Rows that share one choice of width. */
     STRETCH_ROWS = 32 * BLOCK_ROWS,
     /* How far ahead the matrix's arrays are prefetched, in entries. */
@@ -24,16 +24,16 @@ enum {
 
 /* y = alpha sum + beta y. */
 typedef struct {
-    real alpha, beta;
-    real *y;
+    element alpha, beta;
+    element *y;
 } output;
 
 SPFI_KERNEL_INLINE output output_of(const spfi_spmv *spmv)
 {
-    return (output){(real)spmv->alpha, (real)spmv->beta, spmv->y};
+    return (output){spfi_element_of(spmv->alpha), spfi_element_of(spmv->beta), spmv->y};
 }
 
-SPFI_KERNEL_INLINE void put_row(output out, int64_t row, real sum)
+SPFI_KERNEL_INLINE void put_row(output out, int64_t row, element sum)
 {
     out.y[row] = SPFI_EPILOGUE(out.alpha, sum, out.beta, out.y[row]);
 }
@@ -45,11 +45,14 @@ SPFI_KERNEL_INLINE void put_lanes(output out, int64_t row, lanes sums)
 
 SPFI_KERNEL_INLINE void put_four_rows(output out, int64_t row, const lanes parts[4])
 {
-    typedef quad __attribute__((aligned(sizeof(real)), may_alias)) unaligned_quad;
-    unaligned_quad *y = (unaligned_quad *)(out.y + row);
-    quad sums;
-    lanes_sum4(parts, &sums);
-    *y = SPFI_EPILOGUE(out.alpha, sums, out.beta, *y);
+    typedef quad __attribute__((aligned(_Alignof(element)), may_alias)) unaligned_quad;
+    SPFI_UNROLL
+    for (int i = 0; i < 4; i += QUAD_LANES) {
+        unaligned_quad *y = (unaligned_quad *)(out.y + row + i);
+        quad sums;
+        lanes_sums(parts + i, &sums);
+        *y = SPFI_EPILOGUE(out.alpha, sums, out.beta, *y);
+    }
 }
 
 /* Prefetches what may lie past the end of its array, where a pointer may not be formed. */
@@ -87,12 +90,12 @@ SPFI_KERNEL_INLINE int32_t width_for(spfi_indices offsets, int64_t begin, int64_
 
 /* Finishes `count` rows from `row` on. The i-th has the products from starts[i] - starts[0] to
  * starts[i + 1] - starts[0]. */
-SPFI_KERNEL_INLINE void sum_block(const real *terms, const int32_t *starts, int count,
+SPFI_KERNEL_INLINE void sum_block(const element *terms, const int32_t *starts, int count,
                                   int32_t width, output out, int64_t row)
 {
     const int64_t origin = starts[0];
     for (int first = 0; first < count; first += 4) {
-        const real *from[4];
+        const element *from[4];
         lane_words lengths[4];
         lanes sums[4];
         lane_words places = lane_numbers();

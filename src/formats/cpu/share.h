@@ -65,6 +65,7 @@ SPFI_INLINE spf_status spfi_cpu_share_spmv(const spf_context *ctx, const spfi_sp
 {
     const int parts = spfi_cpu_parts(ctx, work);
     shared_spmv job = {share, args, ctx->reduce_parts};
+    const spfi_wide beta = spfi_from_scalar(spmv->beta);
     spfi_element *y = spmv->y;
     spfi_cpu_parallel(parts, run_share, &job);
     for (int first = 0, last = 0; last < parts; last++) {
@@ -73,8 +74,8 @@ SPFI_INLINE spf_status spfi_cpu_share_spmv(const spf_context *ctx, const spfi_sp
         if (row < 0)
             continue;
         spfi_fix_up(first, last, first, 1, add_carry, &sum, job.carries);
-        y[row] = spfi_narrow(
-            SPFI_AXPBY(spmv->alpha, sum, spmv->beta, spmv->beta == 0 ? 0 : spfi_widen(y[row])));
+        y[row] = spfi_narrow(SPFI_AXPBY(spfi_from_scalar(spmv->alpha), sum, beta,
+                                        beta == 0 ? 0 : spfi_widen(y[row])));
         first = last;
     }
     return SPF_OK;

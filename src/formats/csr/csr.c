@@ -28,6 +28,16 @@ spf_status spfi_csr_start(spf_context *ctx, spfi_csr *arrays, spf_matrix **out)
     return spfi_csr_allocate(*out, arrays);
 }
 
+spf_status spfi_csr_start_with_pattern(spf_context *ctx, spfi_csr *arrays, spf_matrix **out)
+{
+    const spfi_csr pattern = *arrays;
+    SPFI_TRY(spfi_csr_start(ctx, arrays, out));
+    SPFI_TRY(spfi_transfer(ctx, spfi_array_of(pattern.offsets, pattern.rows + 1),
+                           spfi_array_of(arrays->offsets, pattern.rows + 1)));
+    return spfi_copy_bytes(ctx, arrays->columns, pattern.columns,
+                           pattern.nnz * (int64_t)sizeof *pattern.columns);
+}
+
 spf_status spfi_csr_finish(spf_matrix *a)
 {
     const spfi_workload work = {a->offsets, a->rows, a->nnz, 1, a->type, false};

@@ -26,6 +26,9 @@ static inline spfi_csr_storage *spfi_csr_storage_of(const spf_matrix *a)
 spf_status spfi_csr_start(spf_context *ctx, spfi_csr *arrays, spf_matrix **out);
 spf_status spfi_csr_finish(spf_matrix *a);
 
+/* Starts one with a copy of the offsets and columns in `arrays`, which leaves only the values. */
+spf_status spfi_csr_start_with_pattern(spf_context *ctx, spfi_csr *arrays, spf_matrix **out);
+
 /* A finished matrix over the caller's checked arrays. */
 spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out);
 

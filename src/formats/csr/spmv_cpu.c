@@ -32,8 +32,9 @@ SPFI_KERNEL void csr_range(const spfi_cpu_rows *a, const spfi_spmv *spmv, spfi_c
     const csr_entries entries = {.columns = a->columns,
                                  .values = a->values,
                                  .x = spmv->x,
-                                 .safe_end = a->nnz - (a->scattered ? CSR_OVERRUN : LINE_REALS),
+                                 .safe_end = a->nnz - (a->scattered ? CSR_OVERRUN : LINE_ELEMENTS),
                                  .scattered = a->scattered,
+                                 .conjugates = spmv->conjugates,
                                  .upcoming =
                                      (uintptr_t)a->columns + ENTRIES_AHEAD * sizeof(int32_t),
                                  .upcoming_stride = sizeof(int32_t)};

@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(tile_block_threads, resident_tile_blocks<T>)
         load_factors(tile, step, column, values, x, value, terms);
         load_columns(tile, step + step_entries, columns, column);
         next_ends = sums.load_ends(step + step_entries);
-        exchange_terms(value, terms, exchanges[warp]);
+        exchange_terms(value, output.conjugates, terms, exchanges[warp]);
         sums.add_step(step, ends, terms);
     }
     sums.finish();

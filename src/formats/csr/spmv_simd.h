@@ -7,9 +7,9 @@
 #include "formats/cpu/row_sums.h"
 
 /* How far ahead x is prefetched, in entries, and the offsets, in rows. */
-enum { X_AHEAD = 144, OFFSETS_AHEAD = 2 * STRETCH_ROWS, CSR_OVERRUN = X_AHEAD + LINE_REALS };
+enum { X_AHEAD = 144, OFFSETS_AHEAD = 2 * STRETCH_ROWS, CSR_OVERRUN = X_AHEAD + LINE_ELEMENTS };
 /* Summing directly reads the matrix at a steadier pace, which counts for more with wider values. */
-enum { SHORTEST_DIRECT_MEAN = sizeof(spfi_value) > sizeof(float) ? 6 : 20 };
+enum { SHORTEST_DIRECT_MEAN = LANES == 1 ? 2 : sizeof(spfi_value) > sizeof(float) ? 6 : 20 };
 
 /* The entries from the position `origin` on, numbered from 0. */
 typedef struct {
@@ -18,11 +18,11 @@ typedef struct {
     const int32_t *columns;
     const uint16_t *narrow_columns;
     const spfi_value *values;
-    const real *x;
+    const element *x;
     int64_t safe_end; /* entries before this may run on */
-    bool scattered;
+    bool scattered, conjugates;
     bool uniform; /* all of `values` equal `value` */
-    real value;
+    spfi_factor value;
     /* With entry i, the address upcoming + i * upcoming_stride is prefetched for later columns. */
     uintptr_t upcoming;
     int64_t upcoming_stride;
@@ -58,14 +58,15 @@ SPFI_KERNEL_INLINE void csr_prefetch(csr_form form, csr_entries e, int64_t i)
     prefetch_at(e.upcoming, i * e.upcoming_stride);
     if (!form.narrow && e.scattered) {
         SPFI_UNROLL
-        for (int k = 0; k < LINE_REALS; k++)
+        for (int k = 0; k < LINE_ELEMENTS; k++)
             __builtin_prefetch(e.x + e.columns[i + X_AHEAD + k]);
     }
 }
 
-SPFI_KERNEL_INLINE real csr_term(csr_form form, csr_entries e, int64_t i)
+SPFI_KERNEL_INLINE element csr_term(csr_form form, csr_entries e, int64_t i)
 {
-    return e.values[i] * e.x[form.narrow ? e.narrow_columns[i] : e.columns[i]];
+    return spfi_factor_of(e.values[i], e.conjugates) *
+           e.x[form.narrow ? e.narrow_columns[i] : e.columns[i]];
 }
 
 SPFI_KERNEL_INLINE lanes csr_terms(csr_form form, csr_entries e, int64_t i)
@@ -74,7 +75,7 @@ SPFI_KERNEL_INLINE lanes csr_terms(csr_form form, csr_entries e, int64_t i)
         form.narrow ? lanes_gather16(e.x, e.narrow_columns + i) : lanes_gather(e.x, e.columns + i);
     if (form.uniform)
         return e.value * of_x;
-    return lanes_of_values(e.values + i) * of_x;
+    return lanes_of_values(e.values + i, e.conjugates) * of_x;
 }
 
 /* The products at the positions from `first` to `last`, summed into lanes. */
@@ -84,16 +85,16 @@ SPFI_KERNEL_INLINE lanes csr_row_parts(csr_form form, csr_entries e, int64_t fir
     const int64_t vector_end = spfi_min(end, e.safe_end);
     int64_t i = first - e.origin;
     lanes sums = {0};
-    for (; i + LINE_REALS <= vector_end; i += LINE_REALS) {
+    for (; i + LINE_ELEMENTS <= vector_end; i += LINE_ELEMENTS) {
         lanes line = csr_terms(form, e, i);
         csr_prefetch(form, e, i);
         SPFI_UNROLL
-        for (int k = LANES; k < LINE_REALS; k += LANES)
+        for (int k = LANES; k < LINE_ELEMENTS; k += LANES)
             line += csr_terms(form, e, i + k);
         sums += line;
     }
     if (end > e.safe_end) {
-        real rest = 0;
+        element rest = 0;
         for (; i < end; i++)
             rest += csr_term(form, e, i);
         return sums + (lanes){rest};
@@ -142,7 +143,7 @@ SPFI_KERNEL void csr_rows_singly(const csr_view *view, int64_t row, int64_t end)
 }
 
 SPFI_KERNEL_INLINE void csr_fill(csr_form form, csr_entries e, int64_t first, int64_t last,
-                                 real *terms)
+                                 element *terms)
 {
     const int64_t end = last - e.origin;
     if (end > e.safe_end) {
@@ -150,10 +151,10 @@ SPFI_KERNEL_INLINE void csr_fill(csr_form form, csr_entries e, int64_t first, in
             *terms++ = csr_term(form, e, i);
         return;
     }
-    for (int64_t i = first - e.origin; i < end; i += LINE_REALS, terms += LINE_REALS) {
+    for (int64_t i = first - e.origin; i < end; i += LINE_ELEMENTS, terms += LINE_ELEMENTS) {
         csr_prefetch(form, e, i);
         SPFI_UNROLL
-        for (int k = 0; k < LINE_REALS; k += LANES)
+        for (int k = 0; k < LINE_ELEMENTS; k += LANES)
             lanes_store(terms + k, csr_terms(form, e, i + k));
     }
 }
@@ -161,7 +162,7 @@ SPFI_KERNEL_INLINE void csr_fill(csr_form form, csr_entries e, int64_t first, in
 /* The rows from `row` to `end`, whose number is a multiple of 4. */
 SPFI_KERNEL void csr_blocks(const csr_view *view, int64_t row, int64_t end, int32_t width)
 {
-    _Alignas(64) real terms[BLOCK_BUFFER];
+    _Alignas(64) element terms[BLOCK_BUFFER];
     int32_t narrowed[BLOCK_ROWS + 1] = {0};
     const csr_view v = *view;
     for (; row < end; row += BLOCK_ROWS) {
@@ -268,7 +269,7 @@ SPFI_KERNEL void csr_view_range(const csr_view *view, spfi_cpu_boundary from, sp
             carry->carry_out +
             csr_view_sum(view, from.position, spfi_index(view->offsets, from.row + 1));
         if (carry->ended_row >= 0)
-            put_row(view->out, from.row, (real)sum);
+            put_row(view->out, from.row, (element)sum);
         else
             *carry = (spfi_cpu_carry){.ended_row = from.row, .ended_sum = sum};
         carry->carry_out = 0;

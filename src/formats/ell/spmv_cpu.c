@@ -4,11 +4,13 @@
 #include "formats/cpu/row_sums.h"
 #include "formats/ell/ell.h"
 
-enum { ELL_TILE_ROWS = 1024, ELL_SLOTS_AT_ONCE = 5, ELL_AHEAD_ROWS = 8 * LINE_REALS };
+enum { ELL_TILE_ROWS = 1024, ELL_SLOTS_AT_ONCE = 5, ELL_AHEAD_ROWS = 8 * LINE_ELEMENTS };
 
 SPFI_KERNEL_INLINE bool ell_has_padding(const int32_t *columns)
 {
     uint64_t signs = 0;
+    if (LANES == 1)
+        return *columns < 0;
     SPFI_UNROLL
     for (int pair = 0; pair < LANES / 2; pair++)
         signs |= spfi_get_element(columns, sizeof signs, pair);
@@ -17,8 +19,9 @@ SPFI_KERNEL_INLINE bool ell_has_padding(const int32_t *columns)
 
 /* Adds `count` slots of a tile, from the one at `first`, to `sums`. The tile's next slots are
  * `next` further on. */
-SPFI_KERNEL_INLINE void ell_add_slots(const spfi_ell *ell, const real *x, int64_t first,
-                                      int64_t count, int64_t next, int64_t rows, real *sums)
+SPFI_KERNEL_INLINE void ell_add_slots(const spfi_ell *ell, const element *x, bool conjugates,
+                                      int64_t first, int64_t count, int64_t next, int64_t rows,
+                                      element *sums)
 {
     const int64_t stride = ell->stride;
     const int32_t *columns = ell->columns + first;
@@ -27,26 +30,26 @@ SPFI_KERNEL_INLINE void ell_add_slots(const spfi_ell *ell, const real *x, int64_
         const int64_t ahead = ELL_AHEAD_ROWS + (row + ELL_AHEAD_ROWS < rows ? 0 : next - rows);
         const int64_t end = row + count * stride;
         lanes sum = lanes_load(sums + row);
-        for (int64_t slot = row; slot < end && row % LINE_REALS == 0; slot += stride) {
+        for (int64_t slot = row; slot < end && row % LINE_ELEMENTS == 0; slot += stride) {
             prefetch_at((uintptr_t)columns, (slot + ahead) * (int64_t)sizeof *columns);
             prefetch_at((uintptr_t)values, (slot + ahead) * (int64_t)sizeof *values);
         }
         /* Padding comes last in a row, so the last slot speaks for them all. */
         if (ell_has_padding(columns + end - stride))
             for (int64_t slot = row; slot < end; slot += stride)
-                sum += lanes_padded(lanes_of_values(values + slot), x, columns + slot);
+                sum += lanes_padded(lanes_of_values(values + slot, conjugates), x, columns + slot);
         else
             for (int64_t slot = row; slot < end; slot += stride)
-                sum += lanes_of_values(values + slot) * lanes_gather(x, columns + slot);
+                sum += lanes_of_values(values + slot, conjugates) * lanes_gather(x, columns + slot);
         lanes_store(sums + row, sum);
     }
 }
 
 SPFI_KERNEL void ell_rows(const spfi_ell *ell, const spfi_spmv *spmv, int64_t begin, int64_t end)
 {
-    _Alignas(64) real sums[ELL_TILE_ROWS];
+    _Alignas(64) element sums[ELL_TILE_ROWS];
     const spfi_value *values = ell->values;
-    const real *x = spmv->x;
+    const element *x = spmv->x;
     const output out = output_of(spmv);
     int64_t row = begin;
     for (int64_t rows = 0; row + LANES <= end; row += rows) {
@@ -56,17 +59,17 @@ SPFI_KERNEL void ell_rows(const spfi_ell *ell, const spfi_spmv *spmv, int64_t be
             const int64_t left = ell->width - entry;
             const int64_t next = left > ELL_SLOTS_AT_ONCE ? ELL_SLOTS_AT_ONCE * ell->stride
                                                           : rows - entry * ell->stride;
-            ell_add_slots(ell, x, entry * ell->stride + row, spfi_min(left, ELL_SLOTS_AT_ONCE),
-                          next, rows, sums);
+            ell_add_slots(ell, x, spmv->conjugates, entry * ell->stride + row,
+                          spfi_min(left, ELL_SLOTS_AT_ONCE), next, rows, sums);
         }
         for (int64_t i = 0; i < rows; i += LANES)
             put_lanes(out, row + i, lanes_load(sums + i));
     }
     for (; row < end; row++) {
-        real sum = 0;
+        element sum = 0;
         for (int64_t slot = row; slot < ell->width * ell->stride && ell->columns[slot] >= 0;
              slot += ell->stride)
-            sum += values[slot] * x[ell->columns[slot]];
+            sum += spfi_factor_of(values[slot], spmv->conjugates) * x[ell->columns[slot]];
         put_row(out, row, sum);
     }
 }

@@ -18,7 +18,7 @@ constexpr int batch = SPFI_ELL_BATCH;
 
 /* The sum over a row's batches `first`, `first + step` and so on. */
 __device__ __forceinline__ T sum_batches(const spfi_ell &ell, int64_t row, int first, int step,
-                                         const T *x)
+                                         const T *x, bool conjugates)
 {
     const int32_t *columns = ell.columns + first * batch * ell.stride + row;
     const spfi_value *values =
@@ -39,7 +39,7 @@ __device__ __forceinline__ T sum_batches(const spfi_ell &ell, int64_t row, int f
             factor[k] = column[k] >= 0 ? x[column[k]] : T(0);
 #pragma unroll
         for (int k = 0; k < batch; k++)
-            sum += (column[k] >= 0 ? value[k] : 0) * factor[k];
+            sum += spfi_factor_of(column[k] >= 0 ? value[k] : 0, conjugates) * factor[k];
         if (column[batch - 1] < 0)
             break;
         columns += step * batch * ell.stride;
@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(block_threads)
     const int64_t row = int64_t(blockIdx.x) * block_threads + threadIdx.x;
     begin_kernel(successor);
     if (row < rows)
-        output.put(row, sum_batches(ell, row, 0, 1, x));
+        output.put(row, sum_batches(ell, row, 0, 1, x, output.conjugates));
 }
 
 /* A block takes 2^row_bits rows. */
@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(shared_block_threads)
     const int64_t row = (int64_t(blockIdx.x) << row_bits) + (threadIdx.x & (block_rows - 1));
     begin_kernel(successor);
     T sum = row < rows ? sum_batches(ell, row, threadIdx.x >> row_bits,
-                                     shared_block_threads >> row_bits, x)
+                                     shared_block_threads >> row_bits, x, output.conjugates)
                        : T(0);
     sums[threadIdx.x] = sum;
     __syncthreads();

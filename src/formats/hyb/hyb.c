@@ -11,7 +11,7 @@ static spf_status spmv(const spf_matrix *a, const spfi_spmv *spmv)
     if (hyb->ell.width > 0) {
         SPFI_TRY(
             SPFI_BEFORE_OWN_KERNEL(a->ctx, hyb->coo.nnz > 0, spfi_ell_spmv(a, &hyb->ell, spmv)));
-        overflow.beta = 1;
+        overflow.beta = spfi_real_scalar(1);
     }
     return hyb->coo.nnz > 0 ? spfi_coo_spmv(a, &hyb->coo, &overflow) : SPF_OK;
 }

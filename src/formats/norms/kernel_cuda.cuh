@@ -18,7 +18,7 @@ using Partial = spfi_partial_norm;
 
 constexpr int block_threads = loop_threads;
 constexpr int resident_blocks = 4; /* on one multiprocessor */
-constexpr int batch = 8;
+constexpr int batch = sizeof(T) > 8 ? 4 : 8;
 constexpr int tile_entries = block_threads * batch;
 constexpr int longest_for_a_thread = 160;
 

@@ -10,6 +10,7 @@ SPF_BEGIN_DECLARATIONS
 /* Any of the three results may be NULL. */
 typedef struct spfi_norms {
     spf_norm norm; /* of each row, as a vector */
+    bool as_reals; /* `of_rows` has the real type, even in a complex matrix */
     spfi_element *of_rows;
     double *unrounded; /* the same in double */
     double *overall;   /* the 2-norm of the rows' 2-norms, or else their largest */
@@ -62,7 +63,10 @@ SPFI_INLINE void spfi_norm_add_value(spf_norm norm, spfi_partial_norm *partial, 
 SPFI_INLINE void spfi_finish_row(const spfi_norms *wanted, spf_norm norm, int64_t row,
                                  const spfi_partial_norm *partial, spfi_partial_norm *overall)
 {
-    if (wanted->of_rows != NULL)
+    if (SPFI_COMPLEX && wanted->as_reals)
+        ((spfi_real *)wanted->of_rows)[row] = (spfi_real)spfi_norm_value(norm, partial);
+    else if (wanted->of_rows != NULL)
+
         wanted->of_rows[row] = spfi_narrow(spfi_norm_value(norm, partial));
     else if (wanted->unrounded != NULL)
         wanted->unrounded[row] = spfi_norm_value(norm, partial);

@@ -42,7 +42,8 @@ SPFI_INLINE bool spfi_uses_mirrors(const spfi_bsr *bsr)
 /* A row's sum over its entries alone. SpMV multiplies the zeros between them too, and so comes here
  * if its sum is not finite. The elements of x are `stride` apart. */
 SPFI_CALLBACK spfi_element spfi_masked_row_sum(const spfi_bsr *bsr, int64_t row,
-                                               const spfi_element *x, int64_t stride)
+                                               const spfi_element *x, int64_t stride,
+                                               bool conjugates)
 {
     const int64_t block_row = (int32_t)row / bsr->size;
     const int64_t r = row - block_row * bsr->size;
@@ -52,7 +53,7 @@ SPFI_CALLBACK spfi_element spfi_masked_row_sum(const spfi_bsr *bsr, int64_t row,
          block < spfi_index(bsr->offsets, block_row + 1); block++)
         for (int c = 0; c < bsr->size; c++)
             if ((bsr->masks[block * bsr->size + r] >> c & 1) != 0)
-                sum += (spfi_element)values[(block * bsr->size + c) * bsr->size + r] *
+                sum += spfi_factor_of(values[(block * bsr->size + c) * bsr->size + r], conjugates) *
                        x[(bsr->columns[block] + c) * stride];
     return sum;
 }

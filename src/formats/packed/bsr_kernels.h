@@ -84,9 +84,9 @@ SPFI_INLINE bool are_transposes(const compare_blocks_args *k, int64_t block, int
     for (int c = 0; c < size; c++) {
         uint64_t differences = 0;
         for (int r = 0; r < size; r++)
-            differences |=
-                spfi_get_element(k->bsr.values, k->value_size, (block * size + c) * size + r) ^
-                spfi_get_element(k->bsr.values, k->value_size, (mirror * size + r) * size + c);
+            differences |= spfi_bits_differ(
+                spfi_get_bits(k->bsr.values, k->value_size, (block * size + c) * size + r),
+                spfi_get_bits(k->bsr.values, k->value_size, (mirror * size + r) * size + c));
         if (differences != 0)
             return false;
     }

@@ -51,9 +51,9 @@ SPFI_INLINE spmm_entry block_column_of(const spmm_row *row, int height, uint32_t
 }
 
 SPFI_INLINE spfi_element unpadded_sum(const spmm_layout *layout, int64_t row, const spfi_element *x,
-                                      int64_t stride)
+                                      int64_t stride, bool conjugates)
 {
-    return spfi_masked_row_sum(&layout->bsr, row, x, stride);
+    return spfi_masked_row_sum(&layout->bsr, row, x, stride, conjugates);
 }
 
 #include "formats/spmm/kernel.h"

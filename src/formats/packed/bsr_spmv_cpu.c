@@ -5,29 +5,22 @@
 #include "formats/cpu/row_sums.h"
 #include "formats/packed/packed.h"
 
-enum { QUADS = SPFI_LARGEST_BLOCK / 4 };
+enum { QUADS = SPFI_LARGEST_BLOCK / QUAD_LANES };
 
-/* Up to three elements too many are loaded, and dropped with their lanes' sums. */
-SPFI_KERNEL_INLINE void load_quad(const spfi_value *from, quad *to)
-{
-    spfi_value __attribute__((vector_size(4 * sizeof(spfi_value)))) v;
-    memcpy(&v, from, sizeof v);
-    *to = (quad){v[0], v[1], v[2], v[3]};
-}
-
-SPFI_KERNEL_INLINE void add_block(int size, const spfi_value *values, const real *x,
-                                  quad sums[QUADS])
+/* Up to three values too many are loaded, and dropped with their lanes' sums. */
+SPFI_KERNEL_INLINE void add_block(int size, const spfi_value *values, bool conjugates,
+                                  const element *x, quad sums[QUADS])
 {
     SPFI_UNROLL
-    for (int r = 0; r < size; r += 4) {
+    for (int r = 0; r < size; r += QUAD_LANES) {
         quad block = {0};
         SPFI_UNROLL
         for (int c = 0; c < size; c++) {
-            quad column;
-            load_quad(values + (c * size + r), &column);
+            quad_factors column;
+            quad_of_values(values + (c * size + r), conjugates, &column);
             block = c == 0 ? column * x[c] : block + column * x[c];
         }
-        sums[r / 4] += block;
+        sums[r / QUAD_LANES] += block;
     }
 }
 
@@ -36,25 +29,27 @@ SPFI_KERNEL_INLINE void block_rows_of(int size, const spfi_bsr *bsr, const spfi_
 {
     const int32_t *columns = bsr->columns;
     const spfi_value *values = bsr->values;
-    const real *x = spmv->x;
+    const element *x = spmv->x;
     const output out = output_of(spmv);
     const int64_t area = (int64_t)size * size;
     int64_t block = spfi_index(bsr->offsets, begin);
     for (int64_t block_row = begin; block_row < end; block_row++) {
         const int64_t stop = spfi_index(bsr->offsets, block_row + 1);
-        quad sums[QUADS] = {{0}};
+        quad sums[QUADS] = {0};
         for (; block < stop; block++) {
             SPFI_UNROLL
-            for (int line = 0; line < area; line += LINE_REALS)
+            for (int line = 0; line < area; line += LINE_ELEMENTS)
                 prefetch_at((uintptr_t)(values + block * area + line),
                             ENTRIES_AHEAD * sizeof *values);
-            add_block(size, values + block * area, x + columns[block], sums);
+            add_block(size, values + block * area, spmv->conjugates, x + columns[block], sums);
         }
         SPFI_UNROLL
         for (int r = 0; r < size; r++) {
             const int64_t row = block_row * size + r;
-            const real sum = sums[r / 4][r % 4];
-            put_row(out, row, isfinite(sum) ? sum : spfi_masked_row_sum(bsr, row, x, 1));
+            const element sum = LANE(sums[r / QUAD_LANES], r % QUAD_LANES);
+            put_row(out, row,
+                    spfi_is_finite(sum) ? sum
+                                        : spfi_masked_row_sum(bsr, row, x, 1, spmv->conjugates));
         }
     }
 }

@@ -22,7 +22,12 @@ struct Shape {
     static constexpr int lanes = size * abreast;
     static constexpr int groups = warp_size / lanes;
     /* As many as leave a batch's values and elements of x in registers. */
-    static constexpr int resident_blocks = size == 3 ? 16 : size < 7 ? 12 : 8;
+    static constexpr int resident_blocks = sizeof(T) > 8                ? (size < 5   ? 8
+                                                                           : size < 7 ? 6
+                                                                                      : 4)
+                                           : size == 3 && !SPFI_COMPLEX ? 16
+                                           : size < 7                   ? 12
+                                                                        : 8;
 };
 
 /* One lane's share of a block row: its row of every `abreast`th block. */
@@ -45,7 +50,7 @@ struct Lane {
 
     /* Columns and mirrors are loaded a batch ahead. */
     template <bool mirrored>
-    __device__ __forceinline__ T sum(const spfi_bsr &bsr, const T *x,
+    __device__ __forceinline__ T sum(const spfi_bsr &bsr, const T *x, bool conjugates,
                                      int32_t (&columns)[batch]) const
     {
         const spfi_value *values =
@@ -75,7 +80,7 @@ struct Lane {
                 load(bsr.mirrors, from + batch * abreast, mirrors);
 #pragma unroll
             for (int i = 0; i < batch * size; i++)
-                total += value[i] * factor[i];
+                total += spfi_factor_of(value[i], conjugates) * factor[i];
         }
         return total;
     }
@@ -102,8 +107,8 @@ __global__ void __launch_bounds__(block_threads, Shape<size>::resident_blocks)
     lane.load(bsr.columns, 0, columns);
     await_predecessor();
 
-    T sum = spfi_uses_mirrors(&bsr) ? lane.template sum<true>(bsr, x, columns)
-                                    : lane.template sum<false>(bsr, x, columns);
+    T sum = spfi_uses_mirrors(&bsr) ? lane.template sum<true>(bsr, x, output.conjugates, columns)
+                                    : lane.template sum<false>(bsr, x, output.conjugates, columns);
 #pragma unroll
     for (int distance = size; distance < S::lanes; distance *= 2) {
         const T later = __shfl_down_sync(all_lanes, sum, distance);
@@ -111,7 +116,9 @@ __global__ void __launch_bounds__(block_threads, Shape<size>::resident_blocks)
     }
     const int64_t row = block_row * size + place;
     if (exists && place < size)
-        output.put(row, isfinite(sum) ? sum : spfi_masked_row_sum(&bsr, row, x, 1));
+        output.put(row, spfi_is_finite(sum)
+                            ? sum
+                            : spfi_masked_row_sum(&bsr, row, x, 1, output.conjugates));
 }
 
 template <int size>

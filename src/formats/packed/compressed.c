@@ -1,6 +1,7 @@
 #include "formats/packed/compressed.h"
 
 #include "backend/primitives.h"
+#include "formats/attachment.h"
 #include "formats/cpu/prefetch.h"
 #include "formats/packed/compressed_kernels.h"
 #include "formats/packed/packed.h"
@@ -78,7 +79,7 @@ spf_status spfi_compressed_build(spf_matrix *a, const spfi_csr *source, spfi_com
     SPFI_TRY(partition_segments(a, out));
     SPFI_TRY(fill_entries(a, source, new_numbers, out));
     if (out->locality.window > 0 && out->locality.column_blocks > 1)
-        SPFI_TRY(spfi_alloc(&a->memory, spfi_segments_of(a, out), spfi_widest_element(a->type),
+        SPFI_TRY(spfi_alloc(&a->memory, spfi_segments_of(a, out), spfi_work_element(a->type),
                             &out->segment_sums));
     return spfi_dictionary_build(&a->memory, a->type, out, spfi_packed_spare_bytes(a));
 }
@@ -89,10 +90,15 @@ static spf_status spmv_column_blocks(const spf_matrix *a, int32_t first, int32_t
     return SPFI_CALL_SPMV(spfi_compressed_spmv, a, spmv, (a, first, count, spmv));
 }
 
-static spf_status order_x(const spf_matrix *a, const spfi_locality *locality, const spfi_spmv *spmv)
+/* *array is the matrix's own work vector, which is replaced if its elements are too small. A
+ * matrix has only one: the ordered x, or the segments' sums. */
+static spf_status fit_work_vector(const spf_matrix *a, spf_type type, int64_t count, void **array)
 {
-    return spfi_gather(a->ctx, spmv->x, spfi_narrow_indices(locality->order),
-                       (spf_array){locality->ordered_x, locality->used_columns, spmv->type});
+    static const spfi_attachment_kind larger = {.size = sizeof(spfi_work_array)};
+    if (spf_type_size(type) <= spfi_work_element(a->type))
+        return SPF_OK;
+    return spfi_work_array_of(a, &larger, count, spf_type_size(type), "spf_spmv with c128 vectors",
+                              array);
 }
 
 spf_status spfi_compressed_spmv(const spf_matrix *a, const spfi_compressed *compressed,
@@ -101,21 +107,26 @@ spf_status spfi_compressed_spmv(const spf_matrix *a, const spfi_compressed *comp
     const spfi_locality *locality = &compressed->locality;
     spfi_spmv pass = *spmv;
     if (locality->order != NULL) {
-        SPFI_TRY(SPFI_BEFORE_OWN_KERNEL(a->ctx, true, order_x(a, locality, spmv)));
-        pass.x = locality->ordered_x;
+        spf_array x = {locality->ordered_x, locality->used_columns, spmv->type};
+        SPFI_TRY(fit_work_vector(a, x.type, x.size, &x.data));
+        SPFI_TRY(SPFI_BEFORE_OWN_KERNEL(
+            a->ctx, true, spfi_gather(a->ctx, spmv->x, spfi_narrow_indices(locality->order), x)));
+        pass.x = x.data;
     }
     if (compressed->segment_sums != NULL) {
-        pass = (spfi_spmv){pass.type, 1, pass.x, 0, compressed->segment_sums};
+        pass = (spfi_spmv){pass.type,      {1, 0}, pass.x, {0, 0}, compressed->segment_sums,
+                           pass.conjugates};
+        SPFI_TRY(fit_work_vector(a, pass.type, spfi_segments_of(a, compressed), &pass.y));
         SPFI_TRY(SPFI_BEFORE_OWN_KERNEL(a->ctx, true,
                                         spmv_column_blocks(a, 0, locality->column_blocks, &pass)));
-        return run_add_segments(a->ctx, spmv->type, a->rows,
-                                &(add_segments_args){compressed->segment_sums, a->rows,
-                                                     locality->column_blocks, *spmv});
+        return run_add_segments(
+            a->ctx, spmv->type, a->rows,
+            &(add_segments_args){pass.y, a->rows, locality->column_blocks, *spmv});
     }
     for (int32_t column_block = 0; column_block < locality->column_blocks; column_block++) {
         SPFI_TRY(SPFI_BEFORE_OWN_KERNEL(a->ctx, column_block + 1 < locality->column_blocks,
                                         spmv_column_blocks(a, column_block, 1, &pass)));
-        pass.beta = 1;
+        pass.beta = spfi_real_scalar(1);
     }
     return SPF_OK;
 }

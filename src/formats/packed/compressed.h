@@ -37,11 +37,11 @@ enum { SPFI_IN_ORDER = 3 };
  * so that each load is coalesced. On the CPU a vector is the whole run, which leaves i as it is. */
 SPFI_INLINE uint32_t spfi_slot_in_vectors(int vector_bits, uint32_t i)
 {
-    const uint32_t element = i & ((1U << vector_bits) - 1);
+    const uint32_t within = i & ((1U << vector_bits) - 1);
     const uint32_t lane = i % SPFI_STEP_ENTRIES / SPFI_LANE_ENTRIES;
     const uint32_t vector = i % SPFI_LANE_ENTRIES >> vector_bits;
     return (i & -(uint32_t)SPFI_STEP_ENTRIES) | vector << (vector_bits + 5) | lane << vector_bits |
-           element;
+           within;
 }
 
 SPFI_INLINE int64_t spfi_compressed_slot(const spfi_compressed *compressed, int64_t i)

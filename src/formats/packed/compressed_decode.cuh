@@ -128,16 +128,13 @@ struct ColumnReader {
     }
 };
 
-__device__ __forceinline__ void load_vector(const double *from, double *to)
+/* Sixteen bytes of values. */
+__device__ __forceinline__ void load_vector(const spfi_value *from, spfi_value *to)
 {
-    const double2 vector = load_once(reinterpret_cast<const double2 *>(from));
-    to[0] = vector.x, to[1] = vector.y;
-}
-
-__device__ __forceinline__ void load_vector(const float *from, float *to)
-{
-    const float4 vector = load_once(reinterpret_cast<const float4 *>(from));
-    to[0] = vector.x, to[1] = vector.y, to[2] = vector.z, to[3] = vector.w;
+    using Part = SPFI_JOIN(spfi, _, SPFI_TRAIT(SPFI_MATRIX_TYPE, REAL));
+    using Vector = std::conditional_t<std::is_same_v<Part, float>, float4, double2>;
+    const Vector vector = load_once(reinterpret_cast<const Vector *>(from));
+    memcpy(to, &vector, sizeof vector);
 }
 
 /* A lane's values in each step, from the full array; see spfi_compressed_slot. */

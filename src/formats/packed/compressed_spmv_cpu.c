@@ -67,7 +67,7 @@ SPFI_KERNEL void unpack_values(const spfi_dictionary *dictionary, int64_t origin
     }
     for (; i < end - origin; i++)
         to[i] = table[codes[i]];
-    memset(to + i, 0, LINE_REALS * sizeof *to);
+    memset(to + i, 0, LINE_ELEMENTS * sizeof *to);
 }
 
 /* Points the prefetches of a tile at the next one's codes, which follow its own. */
@@ -130,13 +130,15 @@ SPFI_KERNEL void compressed_tiles(const spf_matrix *a, const spfi_spmv *spmv, in
         compressed->locality.order != NULL ? compressed->locality.used_columns : a->cols;
     const int32_t coded_values = dictionary_in_use(a);
     csr_view view = {
-        {.x = spmv->x, .scattered = compressed->scattered}, compressed->offsets, output_of(spmv)};
+        {.x = spmv->x, .scattered = compressed->scattered, .conjugates = spmv->conjugates},
+        compressed->offsets,
+        output_of(spmv)};
     csr_entries *e = &view.entries;
     view.offsets.data = (char *)view.offsets.data + first_segment * spfi_index_size(view.offsets);
     for (int i = 0; coded_values == 1 && i < TILE_BUFFER; i++)
         values[i] = *(const spfi_value *)compressed->dictionary.table;
     e->uniform = coded_values == 1;
-    e->value = e->uniform ? values[0] : 0;
+    e->value = e->uniform ? spfi_factor_of(values[0], e->conjugates) : 0;
     for (int64_t tile = begin; tile < end; tile++) {
         const spfi_tile *t = compressed->partition.tiles + tile;
         const spfi_column_header header = compressed->columns.headers[tile];
@@ -145,7 +147,7 @@ SPFI_KERNEL void compressed_tiles(const spf_matrix *a, const spfi_spmv *spmv, in
         e->origin =
             header.run > 1 || header.codes == 0 ? t->position : spfi_tile_origin(t->position);
         e->values = coded_values > 0 ? values : (const spfi_value *)compressed->values + e->origin;
-        e->safe_end = compressed->nnz - LINE_REALS - e->origin;
+        e->safe_end = compressed->nnz - LINE_ELEMENTS - e->origin;
         if (coded_values > 1)
             unpack_values(&compressed->dictionary, e->origin, t[1].position, values);
         prefetch_next_tile(&compressed->columns, header, e);

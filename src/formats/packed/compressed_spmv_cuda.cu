@@ -89,7 +89,7 @@ __device__ __forceinline__ void spmv_tile(const Job &job, int32_t number, T *sta
             values.complete(value);
 #pragma unroll
             for (int k = 0; k < lane_entries; k++)
-                factor[k] *= value[k];
+                factor[k] *= spfi_factor_of(value[k], job.output.conjugates);
             sums.add_step(step, ends, factor);
         }
     };

@@ -26,8 +26,7 @@ SPFI_INLINE bool repeats(const sample_repeats_args *k, int64_t position, int64_t
     const int64_t end = spfi_index(a->offsets, i + 1);
     const int64_t other = spfi_entries_before(a, i, j);
     return other < end && a->columns[other] == j && position - other <= k->reach &&
-           spfi_get_element(a->values, k->value_size, other) ==
-               spfi_get_element(a->values, k->value_size, position);
+           spfi_same_bits(a->values, k->value_size, other, position);
 }
 
 SPFI_INLINE void sample_repeats(const sample_repeats_args *k, int64_t i, sample_repeats_state *s)

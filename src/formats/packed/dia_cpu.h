@@ -11,23 +11,26 @@ enum { STRIP_ROWS = 8 * LANES < 32 ? 8 * LANES : 32, STRIP_VECTORS = STRIP_ROWS 
 
 typedef struct {
     const spfi_dia *dia;
-    const real *x;
+    const element *x;
     spfi_slice slice;
     spfi_shortcuts shortcuts;
     int64_t row; /* its first */
+    bool conjugates;
 } slice_view;
 
 /* Adds one diagonal. It is called with constant flags, so each of its four forms has no branch. */
 SPFI_KERNEL_INLINE void strip_add(lanes sums[STRIP_VECTORS], const spfi_value *values,
-                                  bool constant, const real *x, uint32_t mask, bool masked)
+                                  bool constant, bool conjugates, const element *x, uint32_t mask,
+                                  bool masked)
 {
     typedef uint32_t lane_bits __attribute__((vector_size(SPFI_VECTOR_BYTES)));
     const lane_bits first_bits = ((lane_bits){0} + 1) << (lane_bits)lane_numbers();
     SPFI_UNROLL
     for (int v = 0; v < STRIP_VECTORS; v++) {
         const int64_t first = (int64_t)v * LANES;
-        const lanes terms = constant ? (real)*values * lanes_load(x + first)
-                                     : lanes_of_values(values + first) * lanes_load(x + first);
+        const lanes terms =
+            constant ? spfi_factor_of(*values, conjugates) * lanes_load(x + first)
+                     : lanes_of_values(values + first, conjugates) * lanes_load(x + first);
         const lane_bits bits = first_bits << (uint32_t)first;
         sums[v] += masked ? lanes_keep(terms, (bits & mask) == bits) : terms;
     }
@@ -65,9 +68,9 @@ SPFI_KERNEL_INLINE void slice_strip(const slice_view *s, int64_t within, output 
     spfi_value joined[2 * STRIP_ROWS];
     const int64_t next_slice =
         (int64_t)s->slice.count * SPFI_SLICE_ROWS * (int64_t)sizeof *upcoming;
-    lanes sums[STRIP_VECTORS] = {{0}};
+    lanes sums[STRIP_VECTORS] = {0};
     SPFI_UNROLL
-    for (int line = 0; line < STRIP_ROWS; line += LINE_REALS)
+    for (int line = 0; line < STRIP_ROWS; line += LINE_ELEMENTS)
         prefetch_at((uintptr_t)out.y,
                     (s->row + within + 2 * SPFI_SLICE_ROWS + line) * SPFI_ELEMENT_BYTES);
     for (int i = 0; i < s->slice.count; i++) {
@@ -75,27 +78,27 @@ SPFI_KERNEL_INLINE void slice_strip(const slice_view *s, int64_t within, output 
         const int64_t slot = d * SPFI_SLICE_ROWS + within;
         const uint32_t mask =
             dia->masks[d * SPFI_SLICE_WORDS + (within >> 5)] >> (within & 31) & full;
-        const real *x = s->x + s->row + within + dia->offsets[d];
+        const element *x = s->x + s->row + within + dia->offsets[d];
         const spfi_value *values = (const spfi_value *)dia->values + slot;
         const spfi_value *constant = (const spfi_value *)dia->constants + d;
         if ((s->shortcuts.constant >> i & 1) != 0) {
             if (mask == full)
-                strip_add(sums, constant, true, x, mask, false);
+                strip_add(sums, constant, true, s->conjugates, x, mask, false);
             else
-                strip_add(sums, constant, true, x, mask, true);
+                strip_add(sums, constant, true, s->conjugates, x, mask, true);
             continue;
         }
         if ((s->shortcuts.mirrored >> i & 1) != 0)
             values = mirrors_of(dia, d, within, joined);
         SPFI_UNROLL
-        for (int line = 0; line < STRIP_ROWS; line += LINE_REALS)
+        for (int line = 0; line < STRIP_ROWS; line += LINE_ELEMENTS)
             if (i >= skipped)
                 prefetch_to_l2((uintptr_t)(upcoming + (int64_t)(i - skipped) * STRIP_ROWS + line),
                                next_slice);
         if (mask == full)
-            strip_add(sums, values, false, x, mask, false);
+            strip_add(sums, values, false, s->conjugates, x, mask, false);
         else
-            strip_add(sums, values, false, x, mask, true);
+            strip_add(sums, values, false, s->conjugates, x, mask, true);
     }
     SPFI_UNROLL
     for (int v = 0; v < STRIP_VECTORS; v++)
@@ -107,14 +110,14 @@ SPFI_KERNEL void slice_edge(const slice_view *s, int64_t within, int64_t rows, o
 {
     const spfi_dia *dia = s->dia;
     const spfi_value *values = dia->values;
-    real sums[STRIP_ROWS] = {0};
+    element sums[STRIP_ROWS] = {0};
     for (int64_t d = s->slice.first; d < s->slice.first + s->slice.count; d++) {
         const int64_t slot = d * SPFI_SLICE_ROWS + within;
         const int64_t column = s->row + within + dia->offsets[d];
         const uint32_t mask = dia->masks[slot / 32] >> slot % 32;
         for (int64_t i = 0; i < rows; i++)
             if ((mask >> i & 1) != 0)
-                sums[i] += values[slot + i] * s->x[column + i];
+                sums[i] += spfi_factor_of(values[slot + i], s->conjugates) * s->x[column + i];
     }
     for (int64_t i = 0; i < rows; i++)
         put_row(out, s->row + within + i, sums[i]);
@@ -125,8 +128,12 @@ SPFI_KERNEL void dia_slices(const spf_matrix *a, const spfi_spmv *spmv, int64_t 
     const spfi_dia dia = spfi_packed_of(a)->dia;
     const output out = output_of(spmv);
     for (int64_t index = begin; index < end; index++) {
-        const slice_view s = {&dia, spmv->x, dia.slices[index], dia.shortcuts[index],
-                              index * SPFI_SLICE_ROWS};
+        const slice_view s = {&dia,
+                              spmv->x,
+                              dia.slices[index],
+                              dia.shortcuts[index],
+                              index * SPFI_SLICE_ROWS,
+                              spmv->conjugates};
         const int32_t count = s.slice.count;
         const int64_t least = count > 0 ? dia.offsets[s.slice.first] : 0;
         const int64_t most = count > 0 ? dia.offsets[s.slice.first + count - 1] : 0;

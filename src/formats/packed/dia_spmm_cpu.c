@@ -11,9 +11,9 @@ typedef struct {
     const spfi_spmm *spmm;
 } job;
 
-SPFI_INLINE real *element_of(const spfi_dense *block, int64_t row, int64_t j)
+SPFI_INLINE element *element_of(const spfi_dense *block, int64_t row, int64_t j)
 {
-    return (real *)block->values + row * block->row_stride + j * block->column_stride;
+    return (element *)block->values + row * block->row_stride + j * block->column_stride;
 }
 
 static void multiply_by_columns(const job *j, int64_t begin, int64_t end)
@@ -21,34 +21,33 @@ static void multiply_by_columns(const job *j, int64_t begin, int64_t end)
     const spfi_spmm *spmm = j->spmm;
     for (int64_t index = begin; index < end; index += CACHED_SLICES)
         for (int64_t column = 0; column < spmm->x.cols; column++) {
-            const spfi_spmv spmv = {spmm->type, spmm->alpha, element_of(&spmm->x, 0, column),
-                                    spmm->beta, element_of(&spmm->y, 0, column)};
+            const spfi_spmv spmv = spfi_column_of_spmm(spmm, column);
             dia_slices(j->a, &spmv, index, spfi_min(index + CACHED_SLICES, end));
         }
 }
 
-SPFI_KERNEL_INLINE void put_vector(const spfi_spmm *spmm, real *y, int count, lanes sums)
+SPFI_KERNEL_INLINE void put_vector(const spfi_spmm *spmm, element *y, int count, lanes sums)
 {
-    const real alpha = (real)spmm->alpha;
-    const real beta = (real)spmm->beta;
+    const element alpha = spfi_element_of(spmm->alpha);
+    const element beta = spfi_element_of(spmm->beta);
     if (spmm->y.column_stride == 1)
         store_columns(y, count, SPFI_EPILOGUE(alpha, sums, beta, load_columns(y, count)));
     else
         for (int lane = 0; lane < spfi_min(count, LANES); lane++, y += spmm->y.column_stride)
-            *y = SPFI_EPILOGUE(alpha, sums[lane], beta, *y);
+            *y = SPFI_EPILOGUE(alpha, LANE(sums, lane), beta, *y);
 }
 
 /* Adds a diagonal's terms in the rows that `mask` has. It is called with a constant `full`. */
 SPFI_KERNEL_INLINE void add_diagonal(lanes sums[SUM_VECTORS], int count, const spfi_value *values,
-                                     int64_t step, const real *x, int64_t column, int64_t stride,
-                                     uint32_t mask, bool full)
+                                     int64_t step, bool conjugates, const element *x,
+                                     int64_t column, int64_t stride, uint32_t mask, bool full)
 {
     const int vectors = (count + LANES - 1) / LANES;
     SPFI_UNROLL
     for (int i = 0; i < SUM_VECTORS; i++)
         if (full || (mask >> i / vectors & 1) != 0)
             sums[i] +=
-                (real)values[i / vectors * step] *
+                spfi_factor_of(values[i / vectors * step], conjugates) *
                 load_columns(x + (column + i / vectors) * stride + (int64_t)(i % vectors) * LANES,
                              count);
 }
@@ -62,11 +61,11 @@ SPFI_KERNEL_INLINE void multiply_columns(const spfi_dia *dia, const spfi_spmm *s
     const uint32_t full = (1U << SUM_VECTORS / vectors) - 1;
     const spfi_slice slice = dia->slices[begin / SPFI_SLICE_ROWS];
     const uint32_t constant = dia->shortcuts[begin / SPFI_SLICE_ROWS].constant;
-    const real *x = element_of(&spmm->x, 0, first);
+    const element *x = element_of(&spmm->x, 0, first);
     const int64_t stride = spmm->x.row_stride;
     for (int64_t row = begin; row < end; row += SUM_VECTORS / vectors) {
         const uint32_t wanted = full & ((1U << (end - row)) - 1);
-        lanes sums[SUM_VECTORS] = {{0}};
+        lanes sums[SUM_VECTORS] = {0};
         for (int i = 0; i < slice.count; i++) {
             const int64_t d = slice.first + i;
             const uint64_t slot = (uint64_t)spfi_dia_slot(d, row);
@@ -74,12 +73,14 @@ SPFI_KERNEL_INLINE void multiply_columns(const spfi_dia *dia, const spfi_spmm *s
             const spfi_value *values = (const spfi_value *)dia->values + slot;
             const int64_t column = row + dia->offsets[d];
             if (mask != full)
-                add_diagonal(sums, count, values, 1, x, column, stride, mask, false);
+                add_diagonal(sums, count, values, 1, spmm->conjugates, x, column, stride, mask,
+                             false);
             else if ((constant >> i & 1) != 0)
-                add_diagonal(sums, count, (const spfi_value *)dia->constants + d, 0, x, column,
-                             stride, mask, true);
+                add_diagonal(sums, count, (const spfi_value *)dia->constants + d, 0,
+                             spmm->conjugates, x, column, stride, mask, true);
             else
-                add_diagonal(sums, count, values, 1, x, column, stride, mask, true);
+                add_diagonal(sums, count, values, 1, spmm->conjugates, x, column, stride, mask,
+                             true);
         }
         SPFI_UNROLL
         for (int i = 0; i < SUM_VECTORS; i++)

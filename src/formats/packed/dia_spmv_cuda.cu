@@ -84,7 +84,7 @@ enum class Values { constant, stored, mirrored };
 template <int batch, Values kind, class Headers, int lane_rows>
 __device__ __forceinline__ void add_diagonals(const Headers &headers, int count, unsigned constant,
                                               int within, const spfi_value *values, const T *x,
-                                              T (&sums)[lane_rows])
+                                              bool conjugates, T (&sums)[lane_rows])
 {
 #pragma unroll 1
     for (int d = 0; d < count; d += batch, constant >>= batch, values += batch * SPFI_SLICE_ROWS) {
@@ -116,7 +116,7 @@ __device__ __forceinline__ void add_diagonals(const Headers &headers, int count,
         for (int b = 0; b < batch; b++)
 #pragma unroll
             for (int r = 0; r < lane_rows; r++)
-                sums[r] += value[b][r] * factor[b][r];
+                sums[r] += spfi_factor_of(value[b][r], conjugates) * factor[b][r];
     }
 }
 
@@ -147,13 +147,13 @@ __global__ void __launch_bounds__(block_threads, resident)
     T sums[lane_rows] = {};
     if (__popc(constant) == slice.count)
         add_diagonals<batch * 3 / 2, Values::constant>(headers, slice.count, constant, within,
-                                                       values, x + row, sums);
+                                                       values, x + row, output.conjugates, sums);
     else if (shortcuts.mirrored != 0)
         add_diagonals<batch, Values::mirrored>(headers, slice.count, constant, within, values,
-                                               x + row, sums);
+                                               x + row, output.conjugates, sums);
     else
-        add_diagonals<batch * 8 / sizeof(T), Values::stored>(headers, slice.count, constant, within,
-                                                             values, x + row, sums);
+        add_diagonals<sizeof(T) == 4 ? 2 * batch : batch, Values::stored>(
+            headers, slice.count, constant, within, values, x + row, output.conjugates, sums);
 #pragma unroll
     for (int r = 0; r < lane_rows; r++)
         if (row + r * warp_size < rows)
@@ -176,6 +176,9 @@ spf_status run(const spf_matrix *a, const spfi_spmv *spmv)
 spf_status SPFI_INSTANCE(spfi_dia_spmv_cuda)(const spf_matrix *a, const spfi_spmv *spmv)
 {
     constexpr int widest_for_one_warp = 12;
-    return spfi_packed_of(a)->dia.nnz > widest_for_one_warp * a->rows ? run<2, 5, 7>(a, spmv)
-                                                                      : run<4, 2, 8>(a, spmv);
+    const bool is_wide = spfi_packed_of(a)->dia.nnz > widest_for_one_warp * a->rows;
+    if constexpr (sizeof(T) > 8)
+        return is_wide ? run<2, 3, 6>(a, spmv) : run<4, 1, 6>(a, spmv);
+    else
+        return is_wide ? run<2, 5, 7>(a, spmv) : run<4, 2, 8>(a, spmv);
 }

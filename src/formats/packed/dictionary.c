@@ -28,20 +28,22 @@ spf_status spfi_dictionary_sample(spf_context *ctx, const spfi_csr *source, int3
     collect_values_args args = {
         {source->nnz, .values = source->values, .vector_bits = SPFI_IN_ORDER},
         .value_size = spf_type_size(source->type)};
-    uint64_t only = 0;
+    spfi_bits only = {0, 0};
     SPFI_TRY(sample(ctx, &args, size));
     if (*size != 1)
         return SPF_OK;
     SPFI_TRY(spfi_read_back(ctx, &only, source->values, (int64_t)args.value_size));
-    *size = only != 0 ? 1 : INT32_MAX;
+    *size = (only.low | only.high) != 0 ? 1 : INT32_MAX;
     return SPF_OK;
 }
 
 static spf_status encode(spf_context *ctx, const collect_values_args *args)
 {
+    /* A single value needs no codes, but a hashed key must still be checked. */
+    const bool visits =
+        args->compressed.dictionary.codes != NULL || args->value_size > sizeof(uint64_t);
     SPFI_TRY(run_number_values(ctx, HASH_SLOTS, args));
-    return run_encode_values(
-        ctx, args->compressed.dictionary.codes != NULL ? args->compressed.nnz : 0, args);
+    return run_encode_values(ctx, visits ? args->compressed.nnz : 0, args);
 }
 
 spf_status spfi_dictionary_build(spfi_pool *pool, spf_type type, spfi_compressed *compressed,

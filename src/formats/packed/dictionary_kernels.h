@@ -8,10 +8,11 @@
 
 enum { HASH_BITS = 10, HASH_SLOTS = 1 << HASH_BITS };
 
-/* A key is a value's bits, inverted, so that 0 can mean a free slot. The one NaN whose key is 0
- * counts as too many values. */
+/* A key is a value's digest, inverted, so that 0 can mean a free slot. A value whose key is 0
+ * counts as too many, and so do two with one key. */
 typedef struct spfi_value_set {
     uint64_t keys[HASH_SLOTS];
+    int64_t holders[HASH_SLOTS]; /* the slot of some entry with each key */
     uint8_t codes[HASH_SLOTS];
     int32_t size;
 } value_set;
@@ -25,8 +26,8 @@ typedef struct {
 
 SPFI_INLINE uint64_t key_of_entry(const collect_values_args *k, int64_t i)
 {
-    return ~spfi_get_element(k->compressed.values, k->value_size,
-                             spfi_compressed_slot(&k->compressed, i));
+    return ~spfi_digest(k->compressed.values, k->value_size,
+                        spfi_compressed_slot(&k->compressed, i));
 }
 
 SPFI_INLINE uint32_t first_slot_of(uint64_t key)
@@ -46,6 +47,8 @@ SPFI_INLINE void collect_values(const collect_values_args *k, int64_t i)
             return;
         if (held == 0 && key != 0)
             held = spfi_atomic_claim(k->set->keys + slot, key);
+        if (held == 0 && key != 0)
+            k->set->holders[slot] = spfi_compressed_slot(&k->compressed, i * k->stride);
         if (held == 0)
             spfi_atomic_add32(&k->set->size, key != 0 ? 1 : SPFI_DICTIONARY_CAPACITY + 1);
         if (held == 0 || held == key)
@@ -65,7 +68,8 @@ SPFI_INLINE void number_values(const number_values_args *k, int64_t slot)
     for (int other = 0; other < HASH_SLOTS; other++)
         code += k->set->keys[other] > key;
     k->set->codes[slot] = (uint8_t)code;
-    spfi_put_element(k->compressed.dictionary.table, k->value_size, code, ~key);
+    spfi_move(k->value_size, k->compressed.dictionary.table, code, k->compressed.values,
+              k->set->holders[slot]);
 }
 SPFI_MAP_KERNEL(number_values)
 
@@ -73,13 +77,19 @@ typedef collect_values_args encode_values_args;
 
 SPFI_INLINE void encode_values(const encode_values_args *k, int64_t i)
 {
-    if (!spfi_dictionary_holds(&k->compressed.dictionary))
+    const spfi_dictionary *dictionary = &k->compressed.dictionary;
+    if (spfi_load_racy(dictionary->size) > dictionary->capacity)
         return;
     const uint64_t key = key_of_entry(k, i);
     uint32_t slot = first_slot_of(key);
     while (k->set->keys[slot] != key)
         slot = (slot + 1) % HASH_SLOTS;
-    k->compressed.dictionary.codes[i] = k->set->codes[slot];
+    if (k->value_size > sizeof key &&
+        !spfi_same_bits(k->compressed.values, k->value_size, k->set->holders[slot],
+                        spfi_compressed_slot(&k->compressed, i)))
+        spfi_store_racy(dictionary->size, SPFI_DICTIONARY_CAPACITY + 1);
+    if (dictionary->codes != NULL)
+        dictionary->codes[i] = k->set->codes[slot];
 }
 SPFI_MAP_KERNEL(encode_values)
 

@@ -79,7 +79,7 @@ static spf_status try_hot_columns(spf_matrix *a, const spfi_csr *source, int64_t
     out->window = (int32_t)spfi_min(window, tally.used_columns);
     out->hot_entries = tally.hot_entries;
     SPFI_TRY(
-        spfi_alloc(&a->memory, out->used_columns, spfi_widest_element(a->type), &out->ordered_x));
+        spfi_alloc(&a->memory, out->used_columns, spfi_work_element(a->type), &out->ordered_x));
     SPFI_TRY(spfi_alloc(&a->memory, out->used_columns, sizeof *out->order, &out->order));
     return spfi_copy_bytes(ctx, out->order, order.data,
                            out->used_columns * (int64_t)sizeof *out->order);

@@ -13,7 +13,7 @@ static spf_status spmv(const spf_matrix *a, const spfi_spmv *spmv)
     if (packed->compressed.nnz < a->nnz) {
         SPFI_TRY(
             SPFI_BEFORE_OWN_KERNEL(a->ctx, packed->compressed.nnz > 0, structured_spmv(a, spmv)));
-        rest.beta = 1;
+        rest.beta = spfi_real_scalar(1);
     }
     return packed->compressed.nnz > 0 ? spfi_compressed_spmv(a, &packed->compressed, &rest)
                                       : SPF_OK;

@@ -9,7 +9,11 @@
 
 enum { RUN_LANES = LANES < 4 ? LANES : 4 };
 
-typedef real run_lanes __attribute__((vector_size(RUN_LANES * SPFI_ELEMENT_BYTES)));
+#if SPFI_VECTOR_BYTES < 4 * SPFI_ELEMENT_BYTES
+typedef lanes run_lanes;
+#else
+typedef quad run_lanes;
+#endif
 
 /* Whether every row begins a run, and the loads past the runs' ends stay inside x. The view's
  * columns are the first of each run. */
@@ -37,32 +41,33 @@ SPFI_KERNEL_INLINE bool runs_are_whole(const csr_view *view, spfi_cpu_boundary f
 }
 
 /* The products of RUN_LANES values with as many elements of x. */
-SPFI_KERNEL_INLINE run_lanes run_terms(const spfi_value *values, const real *x)
+SPFI_KERNEL_INLINE run_lanes run_terms(const spfi_value *values, bool conjugates, const element *x)
 {
-    spfi_value __attribute__((vector_size(RUN_LANES * sizeof(spfi_value)))) v;
     run_lanes of_x;
-    memcpy(&v, values, sizeof v);
     memcpy(&of_x, x, sizeof of_x);
-#if SPFI_VECTOR_BYTES == 2 * SPFI_ELEMENT_BYTES
-    return (run_lanes){v[0], v[1]} * of_x;
+#if SPFI_VECTOR_BYTES < 4 * SPFI_ELEMENT_BYTES
+    return lanes_of_values(values, conjugates) * of_x;
 #else
-    return (run_lanes){v[0], v[1], v[2], v[3]} * of_x;
+    quad factors;
+    quad_of_values(values, conjugates, &factors);
+    return factors * of_x;
 #endif
 }
 
 /* The sum over a row's `count` runs of their elements from `within` on, RUN_LANES at most. */
-SPFI_KERNEL_INLINE real runs_sum(const spfi_value *values, const real *x, const int32_t *firsts,
-                                 int64_t count, int64_t run, int64_t within)
+SPFI_KERNEL_INLINE element runs_sum(const spfi_value *values, bool conjugates, const element *x,
+                                    const int32_t *firsts, int64_t count, int64_t run,
+                                    int64_t within)
 {
     run_lanes sums = {0};
     for (int64_t i = 0; i < count; i++, values += run) {
         prefetch_at((uintptr_t)values, ENTRIES_AHEAD * sizeof *values);
-        sums += run_terms(values + within, x + within + firsts[i]);
+        sums += run_terms(values + within, conjugates, x + within + firsts[i]);
     }
-    real sum = sums[0];
+    element sum = LANE(sums, 0);
     SPFI_UNROLL
     for (int lane = 1; lane < RUN_LANES; lane++)
-        sum += within + lane < run ? sums[lane] : 0;
+        sum += within + lane < run ? LANE(sums, lane) : 0;
     return sum;
 }
 
@@ -71,12 +76,12 @@ SPFI_KERNEL void runs_rows(const csr_view *view, int64_t row, int64_t end, uint3
     const csr_view v = *view;
     for (int64_t done = 0; row < end; row++) {
         const int64_t count = (uint32_t)spfi_row_length(v.offsets, row) / run;
-        real sum = 0;
+        element sum = 0;
         prefetch_at((uintptr_t)v.offsets.data, (row + OFFSETS_AHEAD) * spfi_index_size(v.offsets));
         prefetch_at(v.entries.upcoming, done * (int64_t)sizeof(uint16_t));
         for (int64_t within = 0; within < run; within += RUN_LANES)
-            sum += runs_sum(v.entries.values + done * run, v.entries.x, v.entries.columns + done,
-                            count, run, within);
+            sum += runs_sum(v.entries.values + done * run, v.entries.conjugates, v.entries.x,
+                            v.entries.columns + done, count, run, within);
         put_row(v.out, row, sum);
         done += count;
     }

@@ -27,7 +27,8 @@ SPFI_INLINE void add_segments(const add_segments_args *k, int64_t row)
         for (int i = 0; i < BATCH; i++)
             sum += spfi_widen(terms[i]);
     }
-    y[row] = spfi_narrow(SPFI_EPILOGUE(k->spmv.alpha, sum, k->spmv.beta, spfi_widen(y[row])));
+    y[row] = spfi_narrow(SPFI_EPILOGUE(spfi_from_scalar(k->spmv.alpha), sum,
+                                       spfi_from_scalar(k->spmv.beta), spfi_widen(y[row])));
 }
 
 #endif

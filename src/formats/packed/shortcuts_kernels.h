@@ -11,20 +11,20 @@ typedef spfi_dia find_shortcuts_args;
 #ifdef SPFI_TYPED
 enum { IS_CONSTANT = 1, IS_MIRRORED = 2 };
 
-SPFI_INLINE uint64_t bits_at(const spfi_dia *dia, int64_t slot)
+SPFI_INLINE spfi_bits bits_at(const spfi_dia *dia, int64_t slot)
 {
-    return spfi_get_element(dia->values, sizeof(spfi_value), slot);
+    return spfi_get_bits(dia->values, sizeof(spfi_value), slot);
 }
 
 /* The shortcuts that the entry in `row` of diagonal d allows. */
-SPFI_INLINE int allowed_by(const spfi_dia *dia, int64_t d, int row, uint64_t constant)
+SPFI_INLINE int allowed_by(const spfi_dia *dia, int64_t d, int row, spfi_bits constant)
 {
     const int64_t slot = spfi_dia_slot(d, row);
     const spfi_mirror mirror = dia->mirrors[d];
     const int32_t way = row < spfi_mirror_split(dia->offsets[d]) ? mirror.low : mirror.high;
-    const uint64_t bits = bits_at(dia, slot);
-    return (bits == constant ? IS_CONSTANT : 0) |
-           (bits == bits_at(dia, slot + way) ? IS_MIRRORED : 0);
+    const spfi_bits bits = bits_at(dia, slot);
+    return (spfi_bits_differ(bits, constant) == 0 ? IS_CONSTANT : 0) |
+           (spfi_bits_differ(bits, bits_at(dia, slot + way)) == 0 ? IS_MIRRORED : 0);
 }
 
 /* Judges a diagonal by its first and last entries, which rule out most. Notes the first's value. */
@@ -40,16 +40,15 @@ SPFI_INLINE int screen_diagonal(const spfi_dia *dia, int64_t d)
             last = word * 32 + spfi_bit_length(mask) - 1;
     }
     const spfi_value value = ((const spfi_value *)dia->values)[spfi_dia_slot(d, first)];
-    const int possible =
-        (first < last && isfinite(spfi_magnitude(spfi_widen(value))) ? IS_CONSTANT : 0) |
-        (dia->mirrors[d].low != 0 || dia->mirrors[d].high != 0 ? IS_MIRRORED : 0);
+    const int possible = (first < last && spfi_is_finite(value) ? IS_CONSTANT : 0) |
+                         (dia->mirrors[d].low != 0 || dia->mirrors[d].high != 0 ? IS_MIRRORED : 0);
     ((spfi_value *)dia->constants)[d] = value;
     return possible & allowed_by(dia, d, last, bits_at(dia, spfi_dia_slot(d, first)));
 }
 
 SPFI_TEAM_INLINE int check_diagonal(const spfi_dia *dia, int64_t d)
 {
-    const uint64_t constant = spfi_get_element(dia->constants, sizeof(spfi_value), d);
+    const spfi_bits constant = spfi_get_bits(dia->constants, sizeof(spfi_value), d);
     int allowed = IS_CONSTANT | IS_MIRRORED;
     for (int r = 0; r < SPFI_SLICE_ROWS / SPFI_TEAM_LANES; r++) {
         const int row = r * SPFI_TEAM_LANES + spfi_team_lane();

@@ -44,7 +44,7 @@ spf_status spfi_packed_spmm(const spf_matrix *a, const spfi_spmm *spmm)
         return SPFI_CALL_SPMM(spfi_column_blocks_spmm, a, spmm);
     if (left < a->nnz) {
         SPFI_TRY(SPFI_BEFORE_OWN_KERNEL(a->ctx, left > 0, structured_spmm(a, spmm)));
-        rest.beta = 1;
+        rest.beta = spfi_real_scalar(1);
     }
     return left > 0 ? SPFI_CALL_SPMM(spfi_compressed_spmm, a, &rest) : SPF_OK;
 }

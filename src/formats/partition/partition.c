@@ -79,7 +79,7 @@ spf_status spfi_partition_build(spfi_pool *pool, const spfi_workload *work, spfi
 
     out->count = args.count;
     SPFI_TRY(spfi_alloc(pool, (int64_t)out->count + 1, sizeof *out->tiles, &out->tiles));
-    SPFI_TRY(spfi_alloc(pool, out->count, 2 * spfi_widest_element(work->type), &out->carries));
+    SPFI_TRY(spfi_alloc(pool, out->count, (size_t)2 * SPFI_LARGEST_ELEMENT, &out->carries));
     SPFI_TRY(spfi_alloc_zeroed(pool, out->count, sizeof *out->tickets, &out->tickets));
     args.tiles = out->tiles;
     return run_place_tile(pool->ctx, (int64_t)out->count + 1, &args);

@@ -23,7 +23,7 @@ enum {
 
 /* The warps that a multiprocessor runs at once: as many as leave a step's values and elements of x
  * in registers. Spilling any costs more than further warps gain. */
-#define SPFI_RESIDENT_WARPS(element_size) ((element_size) == 4 ? 32 : 24)
+#define SPFI_RESIDENT_WARPS(element_size) ((element_size) == 4 ? 32 : (element_size) == 8 ? 24 : 16)
 
 /* Where a tile begins. It ends where the next begins. */
 typedef struct {

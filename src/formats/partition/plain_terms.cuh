@@ -50,7 +50,8 @@ load_factors(const Tile &tile, int step, const int32_t (&column)[lane_entries],
  * there. */
 template <class T>
 __device__ __forceinline__ void exchange_terms(const spfi_value (&value)[lane_entries],
-                                               T (&terms)[lane_entries], T *exchange)
+                                               bool conjugates, T (&terms)[lane_entries],
+                                               T *exchange)
 {
     const int lane = lane_number();
     /* Other lanes may still be reading what the last step left there. */
@@ -58,7 +59,7 @@ __device__ __forceinline__ void exchange_terms(const spfi_value (&value)[lane_en
 #pragma unroll
     for (int k = 0; k < lane_entries; k++)
         exchange[lane + lane / lane_entries + k * (exchange_size / lane_entries)] =
-            value[k] * terms[k];
+            spfi_factor_of(value[k], conjugates) * terms[k];
     __syncwarp();
 #pragma unroll
     for (int k = 0; k < lane_entries; k++)

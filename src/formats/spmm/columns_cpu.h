@@ -6,9 +6,13 @@
 #include "formats/spmm/spmm.h"
 
 /* Up to a vector of elements. The other lanes are never stored. */
-SPFI_KERNEL_INLINE lanes load_columns(const real *from, int count)
+SPFI_KERNEL_INLINE lanes load_columns(const element *from, int count)
 {
-    const int words = count * (int)sizeof(real) / (int)sizeof(int64_t);
+#if SPFI_COMPLEX
+    (void)count;
+    return *from;
+#else
+    const int words = count * (int)sizeof(element) / (int)sizeof(int64_t);
     int64_t __attribute__((vector_size(SPFI_VECTOR_BYTES))) bits = {0};
     if (count >= LANES)
         return lanes_load(from);
@@ -21,11 +25,12 @@ SPFI_KERNEL_INLINE lanes load_columns(const real *from, int count)
         bits[i] = word;
     }
     return (lanes)bits;
+#endif
 }
 
-SPFI_KERNEL_INLINE void store_columns(real *to, int count, lanes v)
+SPFI_KERNEL_INLINE void store_columns(element *to, int count, lanes v)
 {
-    memcpy(to, &v, (size_t)spfi_min(count, LANES) * sizeof(real));
+    memcpy(to, &v, (size_t)spfi_min(count, LANES) * sizeof(element));
 }
 
 #endif

@@ -20,7 +20,7 @@
 #define SPMM_LEAST_HEIGHT 1
 #define SPMM_MOST_HEIGHT 1
 #define block_column_of(row, height, k) entry_of(row, k)
-#define unpadded_sum(layout, row, x, stride) ((void)(layout), (void)(row), (void)(x), 0)
+#define unpadded_sum(layout, row, x, stride, conjugates) ((void)(layout), (void)(row), (void)(x), 0)
 #endif
 
 SPFI_INLINE spfi_element *spmm_y(const spfi_spmm *spmm, int64_t row, int64_t j)
@@ -30,20 +30,21 @@ SPFI_INLINE spfi_element *spmm_y(const spfi_spmm *spmm, int64_t row, int64_t j)
 
 SPFI_INLINE void spmm_put(const spfi_spmm *spmm, spfi_element *y, spfi_element sum)
 {
-    *y = SPFI_EPILOGUE((spfi_element)spmm->alpha, sum, (spfi_element)spmm->beta, *y);
+    *y = SPFI_EPILOGUE(spfi_element_of(spmm->alpha), sum, spfi_element_of(spmm->beta), *y);
 }
 
 /* Padding times an x that is not finite spoils a sum, which is then done again. */
 SPFI_INLINE bool spmm_may_be_spoiled(spfi_element sum)
 {
-    return SPMM_HAS_BLOCKS && !isfinite(sum);
+    return SPMM_HAS_BLOCKS && !spfi_is_finite(sum);
 }
 
-SPFI_INLINE spfi_element spmm_sum_again(const spmm_layout *layout, const spfi_dense *x, int64_t row,
-                                        int64_t j)
+SPFI_INLINE spfi_element spmm_sum_again(const spmm_layout *layout, const spfi_spmm *spmm,
+                                        int64_t row, int64_t j)
 {
-    return unpadded_sum(layout, row, (const spfi_element *)x->values + j * x->column_stride,
-                        x->row_stride);
+    return unpadded_sum(layout, row,
+                        (const spfi_element *)spmm->x.values + j * spmm->x.column_stride,
+                        spmm->x.row_stride, spmm->conjugates);
 }
 
 #ifdef __CUDACC__

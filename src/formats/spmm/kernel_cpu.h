@@ -10,7 +10,7 @@
 enum {
     PASS_COLUMNS = SPFI_PASS_BYTES / SPFI_ELEMENT_BYTES,
     /* Half of the registers, or for blocks one or two for each of their rows. */
-    MOST_VECTORS = SPMM_HAS_BLOCKS ? 2 : 8,
+    MOST_VECTORS = (SPMM_HAS_BLOCKS ? 2 : 8) / (SPFI_COMPLEX ? 2 : 1),
     MOST_COLUMNS = MOST_VECTORS * LANES,
     CHUNK = SPMM_HAS_BLOCKS ? 16 : 32
 };
@@ -27,12 +27,12 @@ typedef struct {
         spmm_row row;
         int32_t number, begin, end;
     } at[CHUNK];
-    real *partial_sums;
+    element *partial_sums;
 } spmm_chunk;
 
 /* `count` adjacent columns: a power of two that is known when compiling. */
-SPFI_KERNEL_INLINE void sum_columns(const spmm_chunk *chunk, int height, const real *x,
-                                    int64_t row_stride, int count, real *out)
+SPFI_KERNEL_INLINE void sum_columns(const spmm_chunk *chunk, int height, bool conjugates,
+                                    const element *x, int64_t row_stride, int count, element *out)
 {
     const int vectors = (count + LANES - 1) / LANES;
     for (int at = 0; at < chunk->count; at++, out += (int64_t)height * count) {
@@ -44,10 +44,10 @@ SPFI_KERNEL_INLINE void sum_columns(const spmm_chunk *chunk, int height, const r
             sums[i] = (lanes){0};
         for (uint32_t k = (uint32_t)chunk->at[at].begin; k < end; k++) {
             const spmm_entry entry = block_column_of(&row, height, k);
-            const real *factors = x + (*entry.column + entry.shift) * row_stride;
+            const element *factors = x + (*entry.column + entry.shift) * row_stride;
             SPFI_UNROLL
             for (int i = 0; i < height * vectors; i++)
-                sums[i] += (real)entry.values[i / vectors] *
+                sums[i] += spfi_factor_of(entry.values[i / vectors], conjugates) *
                            load_columns(factors + (int64_t)(i % vectors) * LANES, count);
         }
         SPFI_UNROLL
@@ -63,17 +63,17 @@ SPFI_INLINE int64_t row_of(const spmm_chunk *chunk, int height, int64_t i)
 }
 
 SPFI_KERNEL void mend_sums(const spmm_job *job, const spmm_chunk *chunk, int64_t first, int count,
-                           real *sums)
+                           element *sums)
 {
     const int height = job->layout.shape.height;
     for (int i = 0; i < chunk->count * height * count; i++)
         if (spmm_may_be_spoiled(sums[i]))
-            sums[i] = spmm_sum_again(&job->layout, &job->spmm.x, row_of(chunk, height, i / count),
+            sums[i] = spmm_sum_again(&job->layout, &job->spmm, row_of(chunk, height, i / count),
                                      first + i % count);
 }
 
 /* There is room for a vector after the sums. */
-SPFI_KERNEL_INLINE bool any_may_be_spoiled(real *sums, int64_t count)
+SPFI_KERNEL_INLINE bool any_may_be_spoiled(element *sums, int64_t count)
 {
     lanes all = {0};
     lanes_store(sums + count, all);
@@ -83,14 +83,14 @@ SPFI_KERNEL_INLINE bool any_may_be_spoiled(real *sums, int64_t count)
 }
 
 SPFI_KERNEL_INLINE void put_by_rows(const spfi_spmm *spmm, const spmm_chunk *chunk, int height,
-                                    int64_t first, int count, const real *sums)
+                                    int64_t first, int count, const element *sums)
 {
-    const real alpha = (real)spmm->alpha;
-    const real beta = (real)spmm->beta;
-    real *columns = spmm_y(spmm, 0, first);
+    const element alpha = spfi_element_of(spmm->alpha);
+    const element beta = spfi_element_of(spmm->beta);
+    element *columns = spmm_y(spmm, 0, first);
     const int64_t row_stride = spmm->y.row_stride;
     for (int64_t i = 0; i < (int64_t)chunk->count * height; i++) {
-        real *y = columns + row_of(chunk, height, i) * row_stride;
+        element *y = columns + row_of(chunk, height, i) * row_stride;
         SPFI_UNROLL
         for (int j = 0; j < count; j += LANES)
             store_columns(y + j, count,
@@ -101,19 +101,19 @@ SPFI_KERNEL_INLINE void put_by_rows(const spfi_spmm *spmm, const spmm_chunk *chu
 
 /* A column-major Y, whose lines for the next chunk but one are prefetched. */
 SPFI_KERNEL void put_by_columns(const spfi_spmm *spmm, const spmm_chunk *chunk, int height,
-                                int64_t first, int count, const real *sums)
+                                int64_t first, int count, const element *sums)
 {
-    const real alpha = (real)spmm->alpha;
-    const real beta = (real)spmm->beta;
+    const element alpha = spfi_element_of(spmm->alpha);
+    const element beta = spfi_element_of(spmm->beta);
     const int64_t rows = (int64_t)chunk->count * height;
     const int64_t first_row = row_of(chunk, height, 0);
     const bool are_adjacent =
         chunk->at[chunk->count - 1].number - chunk->at[0].number == chunk->count - 1;
     for (int j = 0; j < count; j++) {
-        real *y = spmm_y(spmm, first_row, first + j);
+        element *y = spmm_y(spmm, first_row, first + j);
         int64_t i = 0;
         for (; are_adjacent && i + LANES <= rows; i += LANES) {
-            real column[LANES];
+            element column[LANES];
             SPFI_UNROLL
             for (int lane = 0; lane < LANES; lane++)
                 column[lane] = sums[(i + lane) * count + j];
@@ -129,9 +129,9 @@ SPFI_KERNEL_INLINE void multiply_columns(const spmm_job *job, int height, const 
                                          int64_t first, int count)
 {
     const spfi_dense *x = &job->spmm.x;
-    _Alignas(lanes) real sums[CHUNK * SPMM_MOST_HEIGHT * MOST_COLUMNS + LANES];
-    sum_columns(chunk, height, (const real *)x->values + first * x->column_stride, x->row_stride,
-                count, sums);
+    _Alignas(lanes) element sums[CHUNK * SPMM_MOST_HEIGHT * MOST_COLUMNS + LANES];
+    sum_columns(chunk, height, job->spmm.conjugates,
+                (const element *)x->values + first * x->column_stride, x->row_stride, count, sums);
     if (SPMM_HAS_BLOCKS && any_may_be_spoiled(sums, (int64_t)chunk->count * height * count))
         mend_sums(job, chunk, first, count, sums);
     if (height == 1 && chunk->partial_sums != NULL)
@@ -202,7 +202,7 @@ SPFI_KERNEL void multiply_piece(const spmm_job *job, int64_t number)
     const spmm_chunk chunk = {
         1,
         {{open_row(&job->layout, piece.row), piece.row, piece.begin, piece.end}},
-        (real *)job->spmm.plan->partial_sums + number * PASS_COLUMNS};
+        (element *)job->spmm.plan->partial_sums + number * PASS_COLUMNS};
     multiply_chunk(job, &chunk);
 }
 
@@ -221,7 +221,7 @@ static void spmm_share(void *args, int part, int parts)
 static void add_pieces(const spmm_job *job, const spfi_pieces *pieces)
 {
     for (int64_t first = 0; first < pieces->count; first += pieces->list[first].count) {
-        real *sums = (real *)job->spmm.plan->partial_sums + first * PASS_COLUMNS;
+        element *sums = (element *)job->spmm.plan->partial_sums + first * PASS_COLUMNS;
         for (int64_t piece = 1; piece < pieces->list[first].count; piece++)
             for (int64_t j = 0; j < job->spmm.x.cols; j++)
                 sums[j] += sums[piece * PASS_COLUMNS + j];

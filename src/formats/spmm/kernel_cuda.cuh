@@ -112,7 +112,7 @@ struct Lane {
 #pragma unroll
             for (int b = 0; b < S::batch; b++)
                 each([&](T &sum, int r, int p, int i) {
-                    sum += values[b][r] * factors[b][p].at[i];
+                    sum += spfi_factor_of(values[b][r], job.spmm.conjugates) * factors[b][p].at[i];
                 });
         }
     }
@@ -170,7 +170,7 @@ struct Lane {
         if (S::size > 1 && job.stores_packs) {
             P *y = reinterpret_cast<P *>(static_cast<T *>(spmm.y.values) + row * spmm.y.row_stride +
                                          first);
-            P pack = spmm.beta != 0 ? *y : P{};
+            P pack = spfi_from_scalar(spmm.beta) != 0 ? *y : P{};
 #pragma unroll
             for (int i = 0; i < S::size; i++)
                 spmm_put(&spmm, pack.at + i, sum.at[i]);
@@ -191,7 +191,7 @@ struct Lane {
             const int64_t row = first_row + k / (S::packs * S::size);
             const int j = column(k / S::size % S::packs) + k % S::size;
             if (j < spmm.y.cols)
-                spmm_put(&spmm, spmm_y(&spmm, row, j), spmm_sum_again(&layout, &spmm.x, row, j));
+                spmm_put(&spmm, spmm_y(&spmm, row, j), spmm_sum_again(&layout, &spmm, row, j));
         }
     }
 
@@ -365,13 +365,21 @@ spf_status run_unaligned(const spf_context *ctx, const spmm_layout &layout, cons
     return SPF_OK;
 }
 
-template <int height = SPMM_LEAST_HEIGHT>
-spf_status run_spmm(const spf_context *ctx, const spmm_layout *layout, const spfi_spmm *spmm)
+/* A complex element is about a pack by itself, so few tiles serve every stride and address. */
+template <int height>
+spf_status run_complex(const spf_context *ctx, const spmm_layout *layout, const spfi_spmm *spmm)
+{
+    constexpr int batch = height == 1 ? 2 : 1;
+    if constexpr (height == 1)
+        if (spmm->x.cols <= 8)
+            return run_tile<Tile<height, 1, 1, 4, true>>(ctx, *layout, *spmm);
+    return run_tile<Tile<height, 1, 2, batch, true>>(ctx, *layout, *spmm);
+}
+
+template <int height>
+spf_status run_real(const spf_context *ctx, const spmm_layout *layout, const spfi_spmm *spmm)
 {
     const spfi_dense &x = spmm->x;
-    if constexpr (height < SPMM_MOST_HEIGHT)
-        if (layout->shape.height > height)
-            return run_spmm<height + 1>(ctx, layout, spmm);
     if (x.row_stride > int64_t(UINT32_MAX / sizeof(T)))
         return run_tile<Tile<height, 1, 4, 1, true>>(ctx, *layout, *spmm);
     if (has_packs(x, x.values == spmm->plan->panel ? x.row_stride : x.cols, full_pack))
@@ -389,6 +397,18 @@ spf_status run_spmm(const spf_context *ctx, const spmm_layout *layout, const spf
             usual_length(layout->shape) < 8)
             return run_tile<Tile<height, 1, 8, 1>>(ctx, *layout, *spmm);
     return run_batches<height, 1, 4>(ctx, *layout, *spmm);
+}
+
+template <int height = SPMM_LEAST_HEIGHT>
+spf_status run_spmm(const spf_context *ctx, const spmm_layout *layout, const spfi_spmm *spmm)
+{
+    if constexpr (height < SPMM_MOST_HEIGHT)
+        if (layout->shape.height > height)
+            return run_spmm<height + 1>(ctx, layout, spmm);
+    if constexpr (SPFI_COMPLEX)
+        return run_complex<height>(ctx, layout, spmm);
+    else
+        return run_real<height>(ctx, layout, spmm);
 }
 
 } // namespace

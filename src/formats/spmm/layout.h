@@ -13,7 +13,8 @@
  *
  * With blocks, a row here stands for `height` of the matrix's, and an entry has a value for each,
  * which may be padding. Such a file defines block_column_of(row, height, k) in place of entry_of,
- * SPMM_LEAST_HEIGHT and SPMM_MOST_HEIGHT, and unpadded_sum(layout, the matrix's row, x, stride). */
+ * SPMM_LEAST_HEIGHT and SPMM_MOST_HEIGHT, and unpadded_sum(layout, the matrix's row, x, stride,
+ * conjugates). */
 #ifndef SPFI_FORMATS_SPMM_LAYOUT_H
 #define SPFI_FORMATS_SPMM_LAYOUT_H
 

@@ -52,17 +52,26 @@ static spf_status run_passes(const spf_matrix *a, const spfi_spmm *all)
     return SPF_OK;
 }
 
-spf_status spfi_matrix_spmm(double alpha, const spf_matrix *a, spfi_dense x, double beta,
-                            spfi_dense y)
+spf_status spfi_run_spmm(const spf_matrix *a, spfi_spmm spmm)
 {
-    spfi_spmm spmm = {x.type, spfi_scalar_in(x.type, alpha), x, spfi_scalar_in(x.type, beta), y,
-                      NULL};
-    if (spmm.alpha == 0 || a->nnz == 0 || x.cols == 0)
-        return spfi_scale_dense(a->ctx, spmm.beta, y);
+    if (spfi_scalar_is(spmm.alpha, 0) || a->nnz == 0 || spmm.x.cols == 0)
+        return spfi_scale_dense(a->ctx, spmm.beta, spmm.y);
     if (!spfi_is_ready_for_spmm(a))
         SPFI_TRY(prepare(a));
-    if (x.cols == 1 && x.row_stride == 1 && y.row_stride == 1)
-        return spfi_matrix_spmv(alpha, a, (spf_array){x.values, x.rows, x.type}, beta, y.values);
+    if (spmm.x.cols == 1 && spmm.x.row_stride == 1 && spmm.y.row_stride == 1) {
+        const spfi_spmv spmv = spfi_column_of_spmm(&spmm, 0);
+        return spfi_run_spmv(a, &spmv);
+    }
     spmm.plan = spfi_attached(a, &kind);
     return run_passes(a, &spmm);
+}
+
+spfi_spmv spfi_column_of_spmm(const spfi_spmm *spmm, int64_t j)
+{
+    return (spfi_spmv){spmm->type,
+                       spmm->alpha,
+                       spfi_dense_columns(spmm->x, j, 1).values,
+                       spmm->beta,
+                       spfi_dense_columns(spmm->y, j, 1).values,
+                       spmm->conjugates};
 }

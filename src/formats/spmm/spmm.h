@@ -33,19 +33,23 @@ typedef struct spfi_spmm_plan {
 /* One pass of Y = alpha A X + beta Y, checked, with alpha not 0 and at least one entry in A. */
 typedef struct spfi_spmm {
     spf_type type; /* of the blocks */
-    double alpha;
+    spf_complex alpha;
     spfi_dense x;
-    double beta;
+    spf_complex beta;
     spfi_dense y;
+    bool conjugates; /* the values of A */
     const spfi_spmm_plan *plan;
 } spfi_spmm;
 
 /* Whether a product with any columns and an alpha other than 0 is asynchronous. */
 bool spfi_is_ready_for_spmm(const spf_matrix *a);
 
-/* Y = alpha A X + beta Y on checked arguments. Unless `a` is ready, it needs a synchronous call. */
-spf_status spfi_matrix_spmm(double alpha, const spf_matrix *a, spfi_dense x, double beta,
-                            spfi_dense y);
+/* All of a checked product, for any alpha and any A. Unless `a` is ready, it needs a synchronous
+ * call. */
+spf_status spfi_run_spmm(const spf_matrix *a, spfi_spmm spmm);
+
+/* Column j of a product of column-major blocks. */
+spfi_spmv spfi_column_of_spmm(const spfi_spmm *spmm, int64_t j);
 
 /* For a format's plan_spmm. The first plans for rows that hold all of the matrix, by the other two:
  * it cuts the long ones among rows with so many entries, and adds a panel if that pays. */

@@ -5,7 +5,7 @@
 
 #include <sparsefmt/operations.h>
 
-spf_status spf_matrix_add_scalar(spf_matrix *a, spf_part part, double value)
+spf_status spf_matrix_add_scalar_z(spf_matrix *a, spf_part part, spf_complex value)
 {
     SPFI_REQUIRE(a);
     SPFI_TRY(spfi_check_part(part));
@@ -20,4 +20,9 @@ spf_status spf_matrix_add_scalar(spf_matrix *a, spf_part part, double value)
     return spfi_update(
         a, add_scalar_with(&(add_scalar_args){part, value}, needs),
         add_scalar_with(&(add_scalar_args){spfi_transposed_part(part), value}, needs));
+}
+
+spf_status spf_matrix_add_scalar(spf_matrix *a, spf_part part, double value)
+{
+    return spf_matrix_add_scalar_z(a, part, spfi_real_scalar(value));
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     spf_part part;
-    double scalar;
+    spf_complex scalar;
 } add_scalar_args;
 
 #ifdef SPFI_TYPED
@@ -16,7 +16,7 @@ SPFI_INLINE void add_scalar(const add_scalar_args *k, const spfi_stored_entry *a
                             spfi_value *value)
 {
     if (spfi_part_holds(k->part, at->row, at->column))
-        *value = spfi_narrow(spfi_widen(*value) + k->scalar);
+        *value = spfi_narrow(spfi_widen(*value) + spfi_from_scalar(k->scalar));
 }
 
 #endif

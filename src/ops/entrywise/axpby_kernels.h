@@ -5,7 +5,7 @@
 #include "formats/entrywise.h"
 
 typedef struct {
-    double alpha, beta;
+    spf_complex alpha, beta;
     spfi_rows b;
     bool transposes_b;
 } axpby_args;

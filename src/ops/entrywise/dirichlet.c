@@ -85,7 +85,9 @@ static spf_status check_and_impose(spf_matrix *a, condition c)
     spfi_call call;
     if (c.rows.size != 0)
         SPFI_TRY(spfi_check_index_vector(a->ctx, "rows", c.rows, c.rows.size));
-    SPFI_TRY(spfi_check_scalar(a, "the diagonal value", &c.diagonal));
+    spf_complex diagonal = spfi_real_scalar(c.diagonal);
+    SPFI_TRY(spfi_check_scalar(a, "the diagonal value", &diagonal));
+    c.diagonal = diagonal.re;
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave(&call, impose(a, &c));
 }

@@ -5,7 +5,7 @@
 #include "formats/entrywise.h"
 
 typedef struct {
-    double divisor;
+    spf_complex divisor;
 } divide_args;
 
 #ifdef SPFI_TYPED
@@ -13,7 +13,7 @@ typedef struct {
 SPFI_INLINE void divide(const divide_args *k, const spfi_stored_entry *at, spfi_value *value)
 {
     (void)at;
-    *value = spfi_narrow(spfi_widen(*value) / k->divisor);
+    *value = spfi_narrow(spfi_divide(spfi_widen(*value), spfi_from_scalar(k->divisor)));
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct {
     spf_part part;
-    double factor;
+    spf_complex factor;
 } scale_args;
 
 #ifdef SPFI_TYPED
@@ -15,7 +15,7 @@ typedef struct {
 SPFI_INLINE void scale(const scale_args *k, const spfi_stored_entry *at, spfi_value *value)
 {
     if (spfi_part_holds(k->part, at->row, at->column))
-        *value = spfi_narrow(spfi_widen(*value) * k->factor);
+        *value = spfi_narrow(spfi_multiply(spfi_widen(*value), spfi_from_scalar(k->factor)));
 }
 
 #endif

@@ -18,7 +18,7 @@ static spf_status check_and_put(spf_matrix *a, spf_array values, spfi_assembly a
 {
     spfi_call call;
     SPFI_TRY(spfi_check_shape("values", values, a->type, assembly.inputs));
-    const bool resident = values.size == 0 || spfi_is_resident(a->ctx, values.data);
+    const bool resident = spfi_is_in_reach(a->ctx, values);
     SPFI_TRY(spfi_enter(a->ctx, resident ? SPFI_ASYNCHRONOUS : SPFI_SYNCHRONOUS, &call));
     return spfi_leave(&call, put_values(a, values, resident, assembly));
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 SPFI_INLINE void auto_hash(const auto_hash_args *k, int64_t i, uint64_t *sum)
 {
-    *sum += spfi_mix(spfi_mix((uint64_t)i) ^ spfi_get_element(k->values, k->value_size, i));
+    *sum += spfi_mix(spfi_mix((uint64_t)i) ^ spfi_digest(k->values, k->value_size, i));
 }
 
 SPFI_INLINE void auto_hash_merge(uint64_t *sum, const uint64_t *other)
