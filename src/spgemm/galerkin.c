@@ -5,8 +5,14 @@
 #include "ops/transpose.h"
 #include "spgemm/blocks.h"
 #include "spgemm/plan.h"
+#include "vector/vector.h"
 
 #include <sparsefmt/spgemm.h>
+
+static spf_array restriction_values(const spfi_galerkin *g)
+{
+    return (spf_array){g->outer.a.values, g->outer.a.nnz, g->outer.a.type};
+}
 
 static spf_status take_factors(spfi_pool *pool, spfi_galerkin *g, const spfi_csr *a,
                                const spfi_csr *p, bool kept)
@@ -16,7 +22,7 @@ static spf_status take_factors(spfi_pool *pool, spfi_galerkin *g, const spfi_csr
     SPFI_TRY(spfi_transpose_csr(pool->ctx, p, g->sources, &g->restriction));
     g->inner = (spfi_spgemm){.a = *a, .b = *p, .name = "A P, from which P'AP is formed,"};
     spfi_own_csr(g->restriction, &g->outer.a);
-    return SPF_OK;
+    return spfi_conjugate_vector(pool->ctx, restriction_values(g));
 }
 
 spf_status spfi_galerkin_make(spfi_pool *pool, spfi_galerkin *g, const spfi_csr *a,
@@ -46,11 +52,10 @@ spf_status spfi_galerkin_make_blocks(spfi_pool *pool, spfi_galerkin *g, const sp
 spf_status spfi_galerkin_values(spf_context *ctx, const spfi_galerkin *g, const spfi_csr *a,
                                 const spfi_csr *p)
 {
-    const spfi_csr *restriction = &g->outer.a;
-    SPFI_TRY(spfi_gather(ctx, p->values, g->sources,
-                         (spf_array){restriction->values, restriction->nnz, restriction->type}));
+    SPFI_TRY(spfi_gather(ctx, p->values, g->sources, restriction_values(g)));
+    SPFI_TRY(spfi_conjugate_vector(ctx, restriction_values(g)));
     SPFI_TRY(spfi_spgemm_values(ctx, &g->inner, a, p));
-    return spfi_spgemm_values(ctx, &g->outer, restriction, &g->inner.c);
+    return spfi_spgemm_values(ctx, &g->outer, &g->outer.a, &g->inner.c);
 }
 
 int64_t spfi_galerkin_bytes(const spfi_galerkin *g)

@@ -1,4 +1,4 @@
-/* C = P'(A P), of CSR arrays. */
+/* C = P^H (A P), of CSR arrays. */
 #ifndef SPFI_SPGEMM_GALERKIN_H
 #define SPFI_SPGEMM_GALERKIN_H
 
@@ -6,10 +6,10 @@
 
 SPF_BEGIN_DECLARATIONS
 
-/* P' is outer.a, and C is outer.c. */
+/* P^H is outer.a, and C is outer.c. */
 typedef struct {
-    spf_matrix *restriction, *ap; /* P' and A P */
-    spfi_indices sources;         /* where the entries of P' are in P */
+    spf_matrix *restriction, *ap; /* P^H and A P */
+    spfi_indices sources;         /* where the entries of P^H are in P */
     spfi_spgemm inner, outer;
 } spfi_galerkin;
 

@@ -46,11 +46,12 @@ static void fill_in_defaults(spf_amg_options *options, spfi_modes modes)
 
 static double cycle_microseconds(const spfi_hierarchy *h)
 {
+    const double entry_bytes = (double)(spf_type_size(h->type) + sizeof(int32_t));
     double sum = 0;
     for (const spfi_level *level = h->levels; level < h->levels + h->count; level++)
         sum += 2 * (level->degree *
                         spfi_kernel_microseconds((double)spf_matrix_bytes(level->iteration)) +
-                    spfi_kernel_microseconds((double)level->p.nnz * 8));
+                    spfi_kernel_microseconds((double)level->p.nnz * entry_bytes));
     return sum;
 }
 

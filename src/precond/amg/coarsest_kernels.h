@@ -22,7 +22,7 @@ SPFI_INLINE void amg_densify(const amg_inversion *k, int32_t row, int64_t positi
         k->scale[row] * spfi_entry_value(&k->a, position) * fabs(k->scale[column]);
 }
 
-/* A pivot is z'A z, where z is 1 at its own unknown and solves the earlier rows. The weight of z
+/* A pivot is z^H A z, where z is 1 at its own unknown and solves the earlier rows. The weight of z
  * tells whether that is only noise. If so it gets 0, which holds its unknown at 0. */
 SPFI_TEAM_INLINE spfi_wide amg_reciprocal_pivot(const amg_inversion *k)
 {
@@ -36,9 +36,9 @@ SPFI_TEAM_INLINE spfi_wide amg_reciprocal_pivot(const amg_inversion *k)
     }
     weight = spfi_team_add(weight);
     /* A negative one is the more suspect, and the more harmful. */
-    const double noise = (pivot < 0 ? 1024 : 4) * SPFI_EPSILON;
+    const double noise = (spfi_real_part(pivot) < 0 ? 1024 : 4) * SPFI_EPSILON;
     return weight > 0 && spfi_judge_pivot(&k->diagonal, spfi_magnitude(pivot) / weight, noise)
-               ? 1 / pivot
+               ? spfi_divide(1, pivot)
                : 0;
 }
 

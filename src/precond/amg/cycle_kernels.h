@@ -4,7 +4,7 @@
 
 #include "precond/amg/weight.h"
 
-/* The cycle's values, in float if `is_narrow` and otherwise in A's type. */
+/* The cycle's values, in single precision if `is_narrow` and otherwise in A's type. */
 typedef struct {
     void *data;
     bool is_narrow;
@@ -46,6 +46,12 @@ typedef struct {
 
 #ifdef SPFI_TYPED
 
+#if SPFI_COMPLEX
+typedef spfi_c64 amg_single;
+#else
+typedef spfi_f32 amg_single;
+#endif
+
 SPFI_INLINE void amg_combine(const amg_combine_args *k, int64_t i)
 {
     k->y[i] = (spfi_real)k->alpha * k->x[i] + (spfi_real)k->beta * k->b[i];
@@ -54,14 +60,14 @@ SPFI_INLINE void amg_combine(const amg_combine_args *k, int64_t i)
 SPFI_INLINE void amg_store(amg_values values, int64_t i, spfi_wide value)
 {
     if (values.is_narrow)
-        ((float *)values.data)[i] = (float)value;
+        ((amg_single *)values.data)[i] = (amg_single)value;
     else
         ((spfi_element *)values.data)[i] = spfi_narrow(value);
 }
 
 SPFI_INLINE spfi_wide amg_load(amg_values values, int64_t i)
 {
-    return values.is_narrow ? (spfi_wide)((const float *)values.data)[i]
+    return values.is_narrow ? (spfi_wide)((const amg_single *)values.data)[i]
                             : spfi_widen(((const spfi_element *)values.data)[i]);
 }
 
@@ -71,7 +77,7 @@ SPFI_INLINE void amg_rescale(const amg_rescale_args *k, int32_t row, int64_t pos
     const double left = k->left[row];
     const double right = k->right[column];
     const spfi_wide value = spfi_entry_value(&k->from, position);
-    if (k->kind == AMG_ITERATION) /* Mirrored entries stay equal to the bit. */
+    if (k->kind == AMG_ITERATION) /* Mirrored entries stay conjugates to the bit. */
         amg_store(k->to, position, (row == column) - value * (left * fabs(right)));
     else if (left == 0 || right == 0)
         amg_store(k->to, position, 0);

@@ -64,7 +64,7 @@ static spf_status aggregate(const spfi_hierarchy *h, spfi_level *level, const do
     return spfi_leave(&scope, spfi_aggregate(level, roots, h->options.strength_threshold, modes));
 }
 
-static spf_status multiply(spfi_level *level, spfi_modes modes, double *coarse_modes)
+static spf_status multiply(spfi_level *level, spfi_modes modes, void *coarse_modes)
 {
     SPFI_TRY(spfi_split_modes(level, modes, coarse_modes));
     SPFI_TRY(spfi_prolongator_values(level));
@@ -89,16 +89,18 @@ static spf_status coarsen(spfi_hierarchy *h, spfi_level *level, spfi_modes *mode
     level[1].block_size = modes->count;
     if (fine.values != NULL)
         SPFI_TRY(spfi_alloc(&h->ctx->temporaries, level->p.cols * modes->count,
-                            sizeof *modes->values, &modes->values));
+                            spfi_wide_size(&level->a), &modes->values));
     SPFI_TRY(spfi_enter(h->ctx, SPFI_SYNCHRONOUS, &scope));
     return spfi_leave(&scope, multiply(level, fine, modes->values));
 }
 
 static spf_status choose_type(spfi_hierarchy *h, const spfi_diagonal *diagonal)
 {
+    const spf_type own = h->levels->a.type;
+    const spf_type single = spfi_is_complex(own) ? SPF_C64 : SPF_F32;
     uint32_t needs_double = 0;
     SPFI_TRY(spfi_read_back(h->ctx, &needs_double, diagonal->needs_double, sizeof needs_double));
-    h->type = h->options.full_precision || needs_double ? h->levels->a.type : SPF_F32;
+    h->type = h->options.full_precision || needs_double ? own : single;
     return SPF_OK;
 }
 

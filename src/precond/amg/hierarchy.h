@@ -15,10 +15,10 @@ SPF_BEGIN_DECLARATIONS
 
 enum { SPFI_MOST_LEVELS = 24, SPFI_MOST_MODES = 16, SPFI_MOST_DEGREE = 8, SPFI_NO_AGGREGATE = -1 };
 
-/* Near-null-space vectors, row-major in double. Without `values` they are one constant. */
+/* Near-null-space vectors, row-major in A's wide type. Without `values` they are one constant. */
 typedef struct {
     int count;
-    double *values;
+    spfi_wide *values;
 } spfi_modes;
 
 /* What an update keeps of a level's coarsening. */
@@ -45,7 +45,8 @@ typedef struct {
     spfi_csr p;
     spfi_galerkin galerkin;
 
-    /* The cycle's: I - S A S, and the scaled P and P', or else the inverse of S A S, transposed. */
+    /* The cycle's: I - S A S, and the scaled P and P^H, or else the inverse of S A S, transposed.
+     */
     spf_matrix *iteration, *prolongation, *restriction;
     void *inverse;
     void *vectors[3]; /* the first is the right-hand side */
@@ -66,6 +67,12 @@ static inline bool spfi_is_coarsest(const spfi_hierarchy *h, const spfi_level *l
     return level == h->levels + h->count - 1;
 }
 
+/* The bytes of a mode's element, and of the coarsest inverse's. */
+static inline size_t spfi_wide_size(const spfi_csr *a)
+{
+    return spf_type_size(spfi_value_type_of(a->type)->wide);
+}
+
 /* All are synchronous, apart from spfi_amg_cycle. */
 
 /* hierarchy.c. Building starts from the first level's `a`. */
@@ -79,12 +86,12 @@ spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_op
                            int *block_size, spfi_modes *modes);
 /* Factors the modes, aggregate by aggregate, into the level's tentative prolongator and the next
  * level's modes, for which `coarse` has room. */
-spf_status spfi_split_modes(spfi_level *level, spfi_modes modes, double *coarse);
+spf_status spfi_split_modes(spfi_level *level, spfi_modes modes, void *coarse);
 
 /* scaling.c. An unknown's *weight* is the finest diagonal's share in it. Its own diagonal entry is
  * the less beside that, the nearer it is to A's null space. */
 typedef struct {
-    double *roots;   /* of the diagonal's magnitudes, with its signs */
+    double *roots;   /* of the diagonal's magnitudes, with the signs of its real parts */
     double *weights; /* their roots too */
     uint32_t *needs_double;
     bool stays_in_float; /* so what would need double is passed over */

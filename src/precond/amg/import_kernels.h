@@ -8,17 +8,30 @@
 typedef struct {
     spfi_dense from;
     double *to;
-} amg_import_args;
+    int parts; /* of an element there: 2 makes it complex */
+} amg_import_args, amg_is_unusable_args;
 
 #ifdef SPFI_TYPED
 SPFI_INLINE void amg_import(const amg_import_args *k, int64_t row)
 {
     const spfi_element *from = (const spfi_element *)k->from.values + row * k->from.row_stride;
-    for (int64_t j = 0; j < k->from.cols; j++)
-        k->to[row * k->from.cols + j] = spfi_widen(from[j * k->from.column_stride]);
+    for (int64_t j = 0; j < k->from.cols; j++) {
+        const spfi_wide value = spfi_widen(from[j * k->from.column_stride]);
+        double *to = k->to + (row * k->from.cols + j) * k->parts;
+        to[0] = spfi_real_part(value);
+        if (k->parts > 1)
+            to[1] = spfi_imaginary_part(value);
+    }
+}
+
+/* Whether the square of this part would overflow. */
+SPFI_INLINE bool amg_is_unusable(const amg_is_unusable_args *k, int64_t i)
+{
+    return !(fabs(k->to[i]) < 1e140);
 }
 #endif
 
 SPFI_TYPED_KERNEL(MAP, amg_import)
+SPFI_TYPED_KERNEL(FIND, amg_is_unusable)
 
 #endif

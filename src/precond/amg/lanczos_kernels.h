@@ -6,7 +6,7 @@
 #include "vector/noise.h"
 
 typedef struct {
-    double square, product; /* v'v and v'S A S v */
+    double square, product; /* v^H v and v^H S A S v */
 } amg_project_state;
 
 typedef struct {
@@ -27,8 +27,8 @@ SPFI_INLINE void amg_seed(const amg_lanczos *k, int64_t i)
 SPFI_INLINE void amg_project(const amg_lanczos *k, int64_t i, amg_project_state *state)
 {
     const spfi_wide v = k->scale[i] != 0 ? spfi_widen(k->current[i]) / fabs(k->scale[i]) : 0;
-    state->square += v * v;
-    state->product += v * (k->scale[i] * spfi_widen(k->product[i]));
+    state->square += spfi_real_part(spfi_conjugate(v) * v);
+    state->product += spfi_real_part(spfi_conjugate(v) * (k->scale[i] * spfi_widen(k->product[i])));
 }
 
 SPFI_INLINE void amg_project_merge(amg_project_state *state, const amg_project_state *other)

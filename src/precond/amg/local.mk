@@ -16,7 +16,6 @@ libspfi_la_SOURCES += \
 
 kernels += \
 	src/precond/amg/aggregation_kernels.h \
-	src/precond/amg/modes_kernels.h \
 	src/precond/amg/pattern_kernels.h
 
 typed_kernels += \
@@ -24,6 +23,7 @@ typed_kernels += \
 	src/precond/amg/cycle_kernels.h \
 	src/precond/amg/import_kernels.h \
 	src/precond/amg/lanczos_kernels.h \
+	src/precond/amg/modes_kernels.h \
 	src/precond/amg/prolongator_kernels.h \
 	src/precond/amg/scaling_kernels.h \
 	src/precond/amg/skew_kernels.h \

@@ -5,18 +5,32 @@
 #include "precond/amg/weight.h"
 
 typedef struct {
-    spfi_modes coordinates, modes;
-    int block_size;
+    const double *coordinates;
+    int dimensions, block_size;
+    spfi_modes modes;
 } amg_rigid_mode_args;
+
+typedef struct {
+    spfi_modes modes;
+    int block_size;
+    const int32_t *of_node;
+    int32_t *keys;        /* each node's aggregate plus 1 */
+    spfi_indices members; /* the nodes by key, and where each key's begin */
+    spfi_indices firsts;
+    spfi_wide *triangles; /* R for each aggregate, row-major */
+    spfi_wide *tentative; /* Q */
+} amg_qr, amg_key_node_args, amg_gram_args, amg_cholesky_args, amg_orthonormalize_args;
+
+#ifdef SPFI_TYPED
 
 /* A constant for each unknown of a node, or translations and then rotations about the first node.
  */
 SPFI_INLINE void amg_rigid_mode(const amg_rigid_mode_args *k, int64_t row)
 {
-    const int dimensions = k->coordinates.count;
+    const int dimensions = k->dimensions;
     const int unknown = (int)(row % k->block_size);
-    const double *origin = k->coordinates.values;
-    double *values = k->modes.values + row * k->modes.count;
+    const double *origin = k->coordinates;
+    spfi_wide *values = k->modes.values + row * k->modes.count;
     for (int mode = 0; mode < k->modes.count; mode++)
         values[mode] = mode == unknown;
     for (int mode = dimensions; unknown < dimensions && mode < k->modes.count; mode++) {
@@ -27,17 +41,6 @@ SPFI_INLINE void amg_rigid_mode(const amg_rigid_mode_args *k, int64_t row)
                            (other == (axis + 1) % 3 ? 1 : -1);
     }
 }
-
-typedef struct {
-    spfi_modes modes;
-    int block_size;
-    const int32_t *of_node;
-    int32_t *keys;        /* each node's aggregate plus 1 */
-    spfi_indices members; /* the nodes by key, and where each key's begin */
-    spfi_indices firsts;
-    double *triangles; /* R for each aggregate, row-major */
-    double *tentative; /* Q */
-} amg_qr, amg_key_node_args, amg_gram_args, amg_cholesky_args, amg_orthonormalize_args;
 
 SPFI_INLINE void amg_key_node(const amg_qr *k, int64_t node)
 {
@@ -52,11 +55,11 @@ SPFI_INLINE void amg_gram(const amg_qr *k, int64_t element)
     const int i = (int)(element / m % m);
     const int j = (int)(element % m);
     const int64_t end = i <= j ? spfi_index(k->firsts, key + 1) : 0;
-    double sum = 0;
+    spfi_wide sum = 0;
     for (int64_t member = spfi_index(k->firsts, key); member < end; member++) {
-        const double *row = k->modes.values + spfi_index(k->members, member) * k->block_size * m;
+        const spfi_wide *row = k->modes.values + spfi_index(k->members, member) * k->block_size * m;
         for (int unknown = 0; unknown < k->block_size; unknown++, row += m)
-            sum += row[i] * row[j];
+            sum += spfi_conjugate(row[i]) * row[j];
     }
     k->triangles[element] = sum;
 }
@@ -66,13 +69,14 @@ SPFI_INLINE void amg_cholesky(const amg_qr *k, int64_t aggregate)
 {
     const double noise = 1e-13;
     const int m = k->modes.count;
-    double *r = k->triangles + aggregate * m * m;
+    spfi_wide *r = k->triangles + aggregate * m * m;
     for (int i = 0; i < m; i++) {
-        const double square = r[i * m + i];
+        const double square = spfi_real_part(r[i * m + i]);
         for (int j = i; j < m; j++)
             for (int above = 0; above < i; above++)
-                r[i * m + j] -= r[above * m + i] * r[above * m + j];
-        const double factor = r[i * m + i] > noise * square ? 1 / sqrt(r[i * m + i]) : 0;
+                r[i * m + j] -= spfi_conjugate(r[above * m + i]) * r[above * m + j];
+        const double pivot = spfi_real_part(r[i * m + i]);
+        const double factor = pivot > noise * square ? 1 / sqrt(pivot) : 0;
         for (int j = i; j < m; j++)
             r[i * m + j] *= factor;
     }
@@ -84,31 +88,23 @@ SPFI_INLINE void amg_orthonormalize(const amg_qr *k, int64_t row)
     const int64_t aggregate = k->of_node[row / k->block_size];
     if (aggregate == SPFI_NO_AGGREGATE)
         return;
-    const double *r = k->triangles + aggregate * m * m;
-    double *q = k->tentative + row * m;
+    const spfi_wide *r = k->triangles + aggregate * m * m;
+    spfi_wide *q = k->tentative + row * m;
     for (int j = 0; j < m; j++) {
-        double rest = k->modes.values[row * m + j];
+        spfi_wide rest = k->modes.values[row * m + j];
         for (int i = 0; i < j; i++)
             rest -= q[i] * r[i * m + j];
-        q[j] = r[j * m + j] != 0 ? rest / r[j * m + j] : 0;
+        const double diagonal = spfi_real_part(r[j * m + j]);
+        q[j] = diagonal != 0 ? rest / diagonal : 0;
     }
 }
 
-typedef struct {
-    const double *values;
-} amg_is_unusable_args;
+#endif
 
-/* Its square would overflow. */
-SPFI_INLINE bool amg_is_unusable(const amg_is_unusable_args *k, int64_t i)
-{
-    return !(fabs(k->values[i]) < 1e140);
-}
-
-SPFI_MAP_KERNEL(amg_rigid_mode)
-SPFI_MAP_KERNEL(amg_key_node)
-SPFI_MAP_KERNEL(amg_gram)
-SPFI_MAP_KERNEL(amg_cholesky)
-SPFI_MAP_KERNEL(amg_orthonormalize)
-SPFI_FIND_KERNEL(amg_is_unusable)
+SPFI_TYPED_KERNEL(MAP, amg_rigid_mode)
+SPFI_TYPED_KERNEL(MAP, amg_key_node)
+SPFI_TYPED_KERNEL(MAP, amg_gram)
+SPFI_TYPED_KERNEL(MAP, amg_cholesky)
+SPFI_TYPED_KERNEL(MAP, amg_orthonormalize)
 
 #endif

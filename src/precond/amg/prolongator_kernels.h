@@ -24,7 +24,7 @@ SPFI_INLINE int64_t amg_smoothed_end(const amg_smoothing *k, int32_t row)
 }
 
 SPFI_INLINE void amg_put_smoothed(const amg_smoothing *k, int32_t row, int64_t position,
-                                  double tentative, spfi_wide product)
+                                  spfi_wide tentative, spfi_wide product)
 {
     const double scale = k->scale[row];
     ((spfi_value *)k->p.values)[position] =
@@ -46,8 +46,8 @@ SPFI_INLINE void amg_smooth_constant(const amg_smoothing *k, int32_t row, int64_
     amg_put_smoothed(k, row, position, of_node[row] == aggregate, product);
 }
 
-SPFI_INLINE double amg_tentative(const amg_smoothing *k, uint32_t row, int32_t aggregate,
-                                 int32_t mode)
+SPFI_INLINE spfi_wide amg_tentative(const amg_smoothing *k, uint32_t row, int32_t aggregate,
+                                    int32_t mode)
 {
     const spfi_modes *t = &k->aggregates.tentative;
     return k->aggregates.of_node[row / (uint32_t)k->block_size] == aggregate

@@ -23,7 +23,7 @@ SPFI_INLINE void amg_root(const amg_scaling *k, int64_t row)
     const bool is_stored =
         position < spfi_index(k->a.offsets, row + 1) && k->a.columns[position] == row;
     const spfi_wide value = is_stored ? spfi_entry_value(&k->a, position) : 0;
-    k->diagonal.roots[row] = copysign(sqrt(spfi_magnitude(value)), value);
+    k->diagonal.roots[row] = copysign(sqrt(spfi_magnitude(value)), spfi_real_part(value));
 }
 
 SPFI_TEAM_INLINE void amg_weigh(const amg_scaling *k, int64_t row)

@@ -1,4 +1,4 @@
-/* How unsymmetric a level is, by a fixed sample of its entries. */
+/* How far a level is from Hermitian, by a fixed sample of its entries. */
 #ifndef SPFI_PRECOND_AMG_SKEW_KERNELS_H
 #define SPFI_PRECOND_AMG_SKEW_KERNELS_H
 

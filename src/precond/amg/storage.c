@@ -27,7 +27,7 @@ static spf_status wrap(spf_context *ctx, const spfi_csr *arrays, spf_matrix **ou
     return status;
 }
 
-/* P and P' share the set-up's patterns. */
+/* P and P^H share the set-up's patterns. */
 static spf_status store_transfer(const spfi_hierarchy *h, spfi_level *level, amg_rescale_args args,
                                  spf_matrix **matrix)
 {

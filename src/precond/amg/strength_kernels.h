@@ -39,9 +39,10 @@ SPFI_INLINE double amg_block_norm(const amg_couple_args *k, int32_t node, int32_
 SPFI_INLINE void amg_couple(const amg_couple_args *k, int32_t node, int64_t position)
 {
     const int32_t other = k->nodes.columns[position];
-    k->couplings[position] = (float)(other == node  ? 0
-                                     : k->is_signed ? -amg_unit_entry(k, node, position)
-                                                    : amg_block_norm(k, node, other));
+    k->couplings[position] =
+        (float)(other == node  ? 0
+                : k->is_signed ? -spfi_real_part(amg_unit_entry(k, node, position))
+                               : amg_block_norm(k, node, other));
 }
 
 #endif

@@ -118,6 +118,18 @@ static spf_status raise_shift(spf_context *ctx, bool is_fixed, eliminate_entry_a
     return SPF_OK;
 }
 
+/* Only one triangle is read, so the diagonal is all that can show a matrix not to be Hermitian. */
+static spf_status check_real_diagonal(spf_context *ctx, const eliminate_entry_args *k)
+{
+    int64_t row = -1;
+    SPFI_TRY(run_diagonal_is_not_real(ctx, k->a.type, k->a.rows, k, &row));
+    if (row < 0)
+        return SPF_OK;
+    return SPFI_INVALID("IC(0) needs a Hermitian matrix, but the diagonal entry of row %" PRId64
+                        " is not real; ILU(0) takes any matrix",
+                        row);
+}
+
 spf_status spfi_eliminate(spf_context *ctx, const spfi_elimination *e, const spfi_csr *a,
                           spfi_incomplete_factors *out)
 {
@@ -126,6 +138,8 @@ spf_status spfi_eliminate(spf_context *ctx, const spfi_elimination *e, const spf
                                  .order = e->schedule.order,
                                  .shift = e->options.shift,
                                  .is_cholesky = e->is_cholesky};
+    if (e->is_cholesky && spfi_is_complex(a->type))
+        SPFI_TRY(check_real_diagonal(ctx, &args));
     SPFI_TRY(allocate_work(ctx, &args));
     SPFI_TRY(attempt(ctx, &e->schedule, &args));
     const int64_t first_failure = args.failed_row;

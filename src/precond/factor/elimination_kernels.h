@@ -6,7 +6,7 @@
  * The second, with j = i, gives the pivots. These are the equations of Chow and Patel (2015), but
  * each is evaluated once, when its terms are final, so the result is that of serial elimination.
  * A lane takes one (i, j), and polls for its terms, which all come earlier in the pattern. IC(0) is
- * the case U = D L'. */
+ * the case U = D L^H, with a real D. */
 #ifndef SPFI_PRECOND_FACTOR_ELIMINATION_KERNELS_H
 #define SPFI_PRECOND_FACTOR_ELIMINATION_KERNELS_H
 
@@ -22,7 +22,8 @@ typedef struct {
     double shift;
     bool is_cholesky;
     int64_t failed_row; /* in A's numbering */
-} eliminate_entry_args, pivot_has_failed_args, row_is_not_finite_args, defeats_shift_args;
+} eliminate_entry_args, pivot_has_failed_args, row_is_not_finite_args, defeats_shift_args,
+    diagonal_is_not_real_args;
 
 #ifdef SPFI_TYPED
 
@@ -116,10 +117,10 @@ SPFI_INLINE bool subtract_terms(const eliminate_entry_args *k, entry_sums *s)
     const bool sums_upper = !k->is_cholesky && s->i != s->j;
     const spfi_polled l_ik = spfi_poll(k->lower + s->in_i);
     const spfi_polled u_kj = spfi_poll(k->upper + s->in_j);
-    const spfi_polled l_jk = sums_upper ? spfi_poll(k->lower + s->in_j) : 0;
-    const spfi_polled u_ki = sums_upper ? spfi_poll(k->upper + s->in_i) : 0;
-    if (l_ik == SPFI_PENDING || u_kj == SPFI_PENDING || l_jk == SPFI_PENDING ||
-        u_ki == SPFI_PENDING)
+    const spfi_polled l_jk = sums_upper ? spfi_poll(k->lower + s->in_j) : spfi_pending_if(false);
+    const spfi_polled u_ki = sums_upper ? spfi_poll(k->upper + s->in_i) : spfi_pending_if(false);
+    if (spfi_is_pending(l_ik) || spfi_is_pending(u_kj) || spfi_is_pending(l_jk) ||
+        spfi_is_pending(u_ki))
         return false;
     const spfi_wide term = spfi_polled_value(l_ik) * spfi_polled_value(u_kj);
     if (spfi_magnitude(term) > s->largest_term)
@@ -135,7 +136,7 @@ SPFI_INLINE bool pivot_is_sound(const eliminate_entry_args *k, const entry_sums 
     const spfi_wide pivot = spfi_rounded(s->lower);
     const double magnitude = spfi_magnitude(pivot);
     return isfinite(magnitude) && magnitude > PIVOT_EPSILONS * SPFI_EPSILON * s->largest_term &&
-           isfinite(spfi_magnitude(spfi_rounded(1 / pivot))) &&
+           isfinite(spfi_magnitude(spfi_rounded(spfi_divide(1, pivot)))) &&
            (!k->is_cholesky || have_one_sign(pivot, diagonal_entry(&k->a, 0)));
 }
 
@@ -146,15 +147,18 @@ SPFI_INLINE bool advance_sums(const eliminate_entry_args *k, entry_sums *s)
         if (!subtract_terms(k, s))
             return false;
     if (s->i == s->j) {
+        if (k->is_cholesky)
+            s->lower = spfi_real_part(s->lower);
         spfi_publish(k->pivots + s->i, pivot_is_sound(k, s) ? s->lower : (spfi_wide)NAN);
         return true;
     }
     const spfi_polled pivot = spfi_poll(k->pivots + s->j);
-    if (pivot == SPFI_PENDING)
+    if (spfi_is_pending(pivot))
         return false;
     const spfi_wide upper = k->is_cholesky ? spfi_conjugate(s->lower) : s->upper;
     spfi_publish(k->upper + s->position, s->has_upper ? upper : 0);
-    spfi_publish(k->lower + s->position, s->has_lower ? s->lower / spfi_polled_value(pivot) : 0);
+    spfi_publish(k->lower + s->position,
+                 s->has_lower ? spfi_divide(s->lower, spfi_polled_value(pivot)) : 0);
     return true;
 }
 
@@ -182,6 +186,13 @@ SPFI_INLINE bool row_is_not_finite(const row_is_not_finite_args *k, int64_t row)
     return false;
 }
 
+/* By more than the rounding errors of assembling a Hermitian matrix. */
+SPFI_INLINE bool diagonal_is_not_real(const diagonal_is_not_real_args *k, int64_t row)
+{
+    const spfi_wide entry = diagonal_entry(&k->a, row);
+    return fabs(spfi_imaginary_part(entry)) > sqrt(SPFI_EPSILON) * spfi_magnitude(entry);
+}
+
 /* A shift multiplies the diagonal, so it cannot change a zero or a sign. */
 SPFI_INLINE bool defeats_shift(const defeats_shift_args *k, int64_t row)
 {
@@ -195,6 +206,7 @@ SPFI_INLINE bool defeats_shift(const defeats_shift_args *k, int64_t row)
 SPFI_TYPED_KERNEL(SYNC_FREE, eliminate_entry)
 SPFI_TYPED_KERNEL(FIND, pivot_has_failed)
 SPFI_TYPED_KERNEL(FIND, row_is_not_finite)
+SPFI_TYPED_KERNEL(FIND, diagonal_is_not_real)
 SPFI_TYPED_KERNEL(FIND, defeats_shift)
 
 #endif

@@ -1,7 +1,8 @@
 /* Values that a synchronization-free kernel waits for.
  *
  * A value is its own flag: it has all bits set, which is a NaN, until it is published. One store
- * thus delivers it, without a fence. */
+ * thus delivers it, without a fence. A value of 16 bytes is two words, each its own flag. A word
+ * changes once, from pending to final, so the two may arrive in either order. */
 #ifndef SPFI_PRECOND_FACTOR_PENDING_H
 #define SPFI_PRECOND_FACTOR_PENDING_H
 
@@ -13,18 +14,47 @@ enum { SPFI_PENDING_BYTE = 0xff };
 #ifdef SPFI_TYPED
 
 #if SPFI_ELEMENT_BYTES == 4
-typedef spfi_opaque32 spfi_polled;
-#elif SPFI_ELEMENT_BYTES == 8
-typedef spfi_opaque64 spfi_polled;
+typedef spfi_opaque32 spfi_polled_word;
 #else
-#error "a value of this size needs more than one store"
+typedef spfi_opaque64 spfi_polled_word;
 #endif
 
-#define SPFI_PENDING (~(spfi_polled)0)
+#define SPFI_PENDING_WORD (~(spfi_polled_word)0)
+
+enum { SPFI_POLLED_WORDS = SPFI_ELEMENT_BYTES / sizeof(spfi_polled_word) };
+
+typedef struct {
+    spfi_polled_word words[SPFI_POLLED_WORDS];
+} spfi_polled;
+
+/* A value that is pending, or else is zero. */
+SPFI_INLINE spfi_polled spfi_pending_if(bool is_pending)
+{
+    spfi_polled bits;
+    for (int i = 0; i < SPFI_POLLED_WORDS; i++)
+        bits.words[i] = is_pending ? SPFI_PENDING_WORD : 0;
+    return bits;
+}
+
+SPFI_INLINE bool spfi_is_pending(spfi_polled bits)
+{
+    return bits.words[0] == SPFI_PENDING_WORD ||
+           bits.words[SPFI_POLLED_WORDS - 1] == SPFI_PENDING_WORD;
+}
+
+/* For a kernel before the one that polls. */
+SPFI_INLINE void spfi_mark_pending(void *address)
+{
+    for (int i = 0; i < SPFI_POLLED_WORDS; i++)
+        ((spfi_polled_word *)address)[i] = SPFI_PENDING_WORD;
+}
 
 SPFI_INLINE spfi_polled spfi_poll(const void *address)
 {
-    return *(const volatile spfi_polled *)address;
+    spfi_polled bits;
+    for (int i = 0; i < SPFI_POLLED_WORDS; i++)
+        bits.words[i] = ((const volatile spfi_polled_word *)address)[i];
+    return bits;
 }
 
 SPFI_INLINE spfi_wide spfi_polled_value(spfi_polled bits)
@@ -34,13 +64,15 @@ SPFI_INLINE spfi_wide spfi_polled_value(spfi_polled bits)
     return spfi_widen(value);
 }
 
-/* A result that looks pending becomes another NaN. */
+/* A word that looks pending becomes another NaN. */
 SPFI_INLINE void spfi_publish(void *address, spfi_wide value)
 {
     const spfi_element narrow = spfi_narrow(value);
     spfi_polled bits;
     memcpy(&bits, &narrow, sizeof bits);
-    *(volatile spfi_polled *)address = bits == SPFI_PENDING ? bits - 1 : bits;
+    for (int i = 0; i < SPFI_POLLED_WORDS; i++)
+        ((volatile spfi_polled_word *)address)[i] =
+            bits.words[i] == SPFI_PENDING_WORD ? SPFI_PENDING_WORD - 1 : bits.words[i];
 }
 
 #endif

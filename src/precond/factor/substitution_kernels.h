@@ -72,7 +72,7 @@ SPFI_TEAM_INLINE void finish_rows(const substitute_level_args *k, const row_shar
     if (!stores)
         return;
     if (k->diagonal != NULL)
-        z /= s->diagonal;
+        z = spfi_divide(z, s->diagonal);
     if (k->polls)
         spfi_publish(k->z + s->row, z);
     else
@@ -97,7 +97,7 @@ SPFI_INLINE void load_terms(const substitute_level_args *k, const row_share *s, 
     for (int t = 0; t < POLLED_TERMS; t++) {
         const int64_t position = s->position + t * s->lanes;
         const bool exists = position < s->end;
-        terms[t].z = exists ? SPFI_PENDING : 0;
+        terms[t].z = spfi_pending_if(exists);
         terms[t].value = exists ? k->values[position] : spfi_narrow(0);
         terms[t].column = exists ? k->columns[position] : 0;
     }
@@ -109,11 +109,11 @@ SPFI_INLINE void poll_terms(const substitute_level_args *k, row_share *s, polled
     bool pending = false;
     SPFI_UNROLL
     for (int t = 0; t < POLLED_TERMS; t++)
-        if (terms[t].z == SPFI_PENDING)
+        if (spfi_is_pending(terms[t].z))
             terms[t].z = spfi_poll(k->z + terms[t].column);
     SPFI_UNROLL
     for (int t = 0; t < POLLED_TERMS; t++)
-        pending = pending || terms[t].z == SPFI_PENDING;
+        pending = pending || spfi_is_pending(terms[t].z);
     if (pending)
         return;
     SPFI_UNROLL
@@ -153,7 +153,7 @@ SPFI_TEAM_INLINE void substitute_levels(const substitute_levels_args *k, int64_t
 
 SPFI_INLINE void mark_solution_pending(const mark_solution_pending_args *k, int64_t i)
 {
-    spfi_put_element(k->z, sizeof *k->z, i, SPFI_PENDING);
+    spfi_mark_pending(k->z + i);
 }
 
 #endif
