@@ -12,7 +12,7 @@ typedef struct {
 
 SPFI_INLINE void invert_unless_zero(const invert_unless_zero_args *k, int64_t i)
 {
-    const spfi_wide inverse = spfi_rounded(1 / spfi_widen(k->diagonal[i]));
+    const spfi_wide inverse = spfi_rounded(spfi_divide(1, spfi_widen(k->diagonal[i])));
     k->diagonal[i] = spfi_narrow(isinf(spfi_magnitude(inverse)) ? 1 : inverse);
 }
 

@@ -14,7 +14,7 @@ static spf_status allocate(spf_solver *s)
 static spf_status begin(spf_solver *s)
 {
     if (s->k.shadow_seed != 0)
-        return spfi_solver_reduce(s, run_bicgstab_shadow, &s->k, 1);
+        return spfi_solver_reduce(s, run_bicgstab_shadow, &s->k, spfi_solver_parts(s));
     return spfi_copy_bytes(s->ctx, s->k.shadow, s->k.r,
                            s->a->rows * (int64_t)spf_type_size(s->a->type));
 }
@@ -22,14 +22,15 @@ static spf_status begin(spf_solver *s)
 static spf_status step(spf_solver *s, int64_t iteration)
 {
     const spfi_krylov *k = &s->k;
+    const int parts = spfi_solver_parts(s);
     (void)iteration;
     SPFI_TRY(run_bicgstab_direction(s->ctx, s->a->type, s->a->rows, k));
     SPFI_TRY(spfi_solver_multiply(s, k->p, k->q));
-    SPFI_TRY(spfi_solver_reduce(s, run_bicgstab_alpha, k, 1));
+    SPFI_TRY(spfi_solver_reduce(s, run_bicgstab_alpha, k, parts));
     SPFI_TRY(run_bicgstab_half(s->ctx, s->a->type, s->a->rows, k));
     SPFI_TRY(spfi_solver_multiply(s, k->r, k->t));
-    SPFI_TRY(spfi_solver_reduce(s, run_bicgstab_omega, k, 2));
-    return spfi_solver_reduce(s, run_bicgstab_complete, k, 2);
+    SPFI_TRY(spfi_solver_reduce(s, run_bicgstab_omega, k, 2 * parts));
+    return spfi_solver_reduce(s, run_bicgstab_complete, k, 2 * parts);
 }
 
 const spfi_method spfi_bicgstab = {allocate, begin, step, .products = 2, .has_shadow = true};

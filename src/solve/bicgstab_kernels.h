@@ -7,6 +7,15 @@
 
 #ifdef SPFI_TYPED
 
+#define BICGSTAB_SCALAR(k, name) spfi_from_scalar((k)->state->bicgstab.name)
+
+SPFI_INLINE void bicgstab_set(spf_complex *scalar, spfi_wide value)
+{
+    scalar->re = spfi_real_part(value);
+    if (SPFI_COMPLEX)
+        scalar->im = spfi_imaginary_part(value);
+}
+
 /* Element i of M v, for the v that was last multiplied. */
 SPFI_INLINE spfi_wide bicgstab_preconditioned(const spfi_krylov *k, const spfi_element *v,
                                               int64_t i)
@@ -17,38 +26,39 @@ SPFI_INLINE spfi_wide bicgstab_preconditioned(const spfi_krylov *k, const spfi_e
 /* p = r + beta (p - omega q). */
 SPFI_INLINE void bicgstab_direction(const spfi_krylov *k, int64_t i)
 {
-    const double beta = k->state->beta;
+    const spfi_wide beta = BICGSTAB_SCALAR(k, beta);
     spfi_wide p = spfi_widen(k->r[i]);
     if (beta != 0)
-        p += beta * (spfi_widen(k->p[i]) - k->state->omega * spfi_widen(k->q[i]));
+        p += beta * (spfi_widen(k->p[i]) - BICGSTAB_SCALAR(k, omega) * spfi_widen(k->q[i]));
     if (!spfi_has_ended(k))
         spfi_store_preconditioned(k, k->p, i, p);
 }
 
-typedef double bicgstab_alpha_state;
+typedef spfi_wide bicgstab_alpha_state;
 
-SPFI_INLINE void bicgstab_alpha(const spfi_krylov *k, int64_t i, double *sum)
+SPFI_INLINE void bicgstab_alpha(const spfi_krylov *k, int64_t i, spfi_wide *sum)
 {
     *sum += spfi_dot_term(spfi_widen(k->shadow[i]), spfi_widen(k->q[i]));
 }
 
-SPFI_INLINE void bicgstab_alpha_merge(double *sum, const double *other)
+SPFI_INLINE void bicgstab_alpha_merge(spfi_wide *sum, const spfi_wide *other)
 {
     *sum += *other;
 }
 
-SPFI_INLINE void bicgstab_alpha_finish(const spfi_krylov *k, const double *own)
+SPFI_INLINE void bicgstab_alpha_finish(const spfi_krylov *k, const spfi_wide *own)
 {
-    double sum = *own;
-    if (spfi_total(k, &sum, 1) && !spfi_end_if(k, !isfinite(sum), SPF_REASON_NOT_FINITE) &&
+    spfi_wide sum = *own;
+    if (spfi_total_wide(k, &sum, 1) &&
+        !spfi_end_if(k, !isfinite(spfi_magnitude(sum)), SPF_REASON_NOT_FINITE) &&
         !spfi_end_if(k, sum == 0, SPF_REASON_BREAKDOWN))
-        k->state->alpha = k->state->rho / sum;
+        bicgstab_set(&k->state->bicgstab.alpha, BICGSTAB_SCALAR(k, rho) / sum);
 }
 
 /* x += alpha M p, and s = r - alpha q. */
 SPFI_INLINE void bicgstab_half(const spfi_krylov *k, int64_t i)
 {
-    const double alpha = k->state->alpha;
+    const spfi_wide alpha = BICGSTAB_SCALAR(k, alpha);
     const spfi_wide x = spfi_widen(k->x[i]) + alpha * bicgstab_preconditioned(k, k->p, i);
     const spfi_wide s = spfi_widen(k->r[i]) - alpha * spfi_widen(k->q[i]);
     if (spfi_has_ended(k))
@@ -58,7 +68,7 @@ SPFI_INLINE void bicgstab_half(const spfi_krylov *k, int64_t i)
 }
 
 typedef struct {
-    double of[2];
+    spfi_wide of[2];
 } bicgstab_pair;
 
 typedef bicgstab_pair bicgstab_omega_state;
@@ -66,22 +76,26 @@ typedef bicgstab_pair bicgstab_omega_state;
 /* t's and t't, with t times alpha so that its square stays in range whatever A's magnitude. */
 SPFI_INLINE void bicgstab_omega(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
 {
-    const spfi_wide t = k->state->alpha * spfi_widen(k->t[i]);
-    sums->of[0] += t * spfi_widen(k->r[i]);
-    sums->of[1] += t * t;
+    const spfi_wide t = BICGSTAB_SCALAR(k, alpha) * spfi_widen(k->t[i]);
+    sums->of[0] += spfi_conjugate(t) * spfi_widen(k->r[i]);
+    sums->of[1] += spfi_conjugate(t) * t;
 }
 
 SPFI_INLINE void bicgstab_omega_merge(bicgstab_pair *sums, const bicgstab_pair *other)
 {
-    spfi_add_sums(sums->of, other->of, 2);
+    sums->of[0] += other->of[0];
+    sums->of[1] += other->of[1];
 }
 
 /* t is 0 when the half step has already solved the system. */
 SPFI_INLINE void bicgstab_omega_finish(const spfi_krylov *k, const bicgstab_pair *own)
 {
     bicgstab_pair sums = *own;
-    if (spfi_total(k, sums.of, 2))
-        k->state->omega = sums.of[1] == 0 ? 0 : k->state->alpha * (sums.of[0] / sums.of[1]);
+    if (spfi_total_wide(k, sums.of, 2))
+        bicgstab_set(&k->state->bicgstab.omega,
+                     sums.of[1] == 0
+                         ? 0
+                         : BICGSTAB_SCALAR(k, alpha) * (sums.of[0] / spfi_real_part(sums.of[1])));
 }
 
 typedef bicgstab_pair bicgstab_complete_state;
@@ -89,11 +103,11 @@ typedef bicgstab_pair bicgstab_complete_state;
 /* x += omega M s, and r = s - omega t, with r'r and the next rho. */
 SPFI_INLINE void bicgstab_complete(const spfi_krylov *k, int64_t i, bicgstab_pair *sums)
 {
-    const double omega = k->state->omega;
+    const spfi_wide omega = BICGSTAB_SCALAR(k, omega);
     const spfi_wide x = spfi_widen(k->x[i]) + omega * bicgstab_preconditioned(k, k->r, i);
     const spfi_wide r = spfi_rounded(spfi_widen(k->r[i]) - omega * spfi_widen(k->t[i]));
-    sums->of[0] += r * r;
-    sums->of[1] += r * spfi_widen(k->shadow[i]);
+    sums->of[0] += spfi_conjugate(r) * r;
+    sums->of[1] += r * spfi_conjugate(spfi_widen(k->shadow[i]));
     if (spfi_has_ended(k))
         return;
     k->x[i] = spfi_narrow(x);
@@ -112,38 +126,41 @@ SPFI_INLINE void bicgstab_complete_finish(const spfi_krylov *k, const bicgstab_p
 {
     bicgstab_pair sums = *own;
     spfi_krylov_state *state = k->state;
-    if (!spfi_total(k, sums.of, 2) || !spfi_count_iteration(k, sqrt(sums.of[0])))
+    if (!spfi_total_wide(k, sums.of, 2) ||
+        !spfi_count_iteration(k, sqrt(spfi_real_part(sums.of[0]))))
         return;
-    const double rho = sums.of[1];
+    const spfi_wide rho = sums.of[1];
+    const spfi_wide omega = BICGSTAB_SCALAR(k, omega);
     const double epsilon = SPFI_EPSILON;
-    const bool lost = state->omega == 0 || fabs(rho) <= epsilon * state->residual;
+    const bool lost = omega == 0 || spfi_magnitude(rho) <= epsilon * state->residual;
     if (spfi_end_if(k, lost, SPF_REASON_BREAKDOWN) ||
         spfi_end_if_diverged(k, state->residual, 1 / (epsilon * epsilon)))
         return;
-    state->beta = rho / state->rho * (state->alpha / state->omega);
-    state->rho = rho;
+    bicgstab_set(&state->bicgstab.beta,
+                 rho / BICGSTAB_SCALAR(k, rho) * (BICGSTAB_SCALAR(k, alpha) / omega));
+    bicgstab_set(&state->bicgstab.rho, rho);
 }
 
-typedef double bicgstab_shadow_state;
+typedef spfi_wide bicgstab_shadow_state;
 
 /* A shadow residual of noise, and the first rho. */
-SPFI_INLINE void bicgstab_shadow(const spfi_krylov *k, int64_t i, double *rho)
+SPFI_INLINE void bicgstab_shadow(const spfi_krylov *k, int64_t i, spfi_wide *rho)
 {
     const double shadow = spfi_noise(k->shadow_seed, i);
     *rho += shadow * spfi_widen(k->r[i]);
     k->shadow[i] = spfi_narrow(shadow);
 }
 
-SPFI_INLINE void bicgstab_shadow_merge(double *rho, const double *other)
+SPFI_INLINE void bicgstab_shadow_merge(spfi_wide *rho, const spfi_wide *other)
 {
     *rho += *other;
 }
 
-SPFI_INLINE void bicgstab_shadow_finish(const spfi_krylov *k, const double *own)
+SPFI_INLINE void bicgstab_shadow_finish(const spfi_krylov *k, const spfi_wide *own)
 {
-    double rho = *own;
-    if (spfi_total(k, &rho, 1) && !spfi_end_if(k, rho == 0, SPF_REASON_BREAKDOWN))
-        k->state->rho = rho;
+    spfi_wide rho = *own;
+    if (spfi_total_wide(k, &rho, 1) && !spfi_end_if(k, rho == 0, SPF_REASON_BREAKDOWN))
+        bicgstab_set(&k->state->bicgstab.rho, rho);
 }
 
 #endif

@@ -22,7 +22,7 @@ SPFI_INLINE bool cg_keeps_sign(const spfi_krylov *k, double value, int32_t *sign
 
 /* Only a negative A has a negative preconditioner. CG lowers the energy norm of the error, so r'z
  * cannot grow by more than the condition number of the preconditioned system. That takes a
- * symmetric A, which keeps successive directions conjugate. */
+ * Hermitian A, which keeps successive directions conjugate. */
 SPFI_INLINE bool cg_accepts_rz(const spfi_krylov *k, double rz, bool conjugate)
 {
     if (rz < 0 && k->state->matrix_sign == 0)
@@ -50,7 +50,7 @@ SPFI_INLINE void cg_update(const spfi_krylov *k, int64_t i)
     const spfi_wide p = spfi_widen(k->p[i]);
     const spfi_wide x = spfi_widen(k->x[i]) + alpha * p;
     const spfi_wide r = spfi_rounded(spfi_widen(k->r[i]) - alpha * spfi_widen(k->q[i]));
-    const double next_p = SPFI_WIDE(_multiply)(weight, r) + k->state->beta * p;
+    const spfi_wide next_p = SPFI_WIDE(_multiply)(weight, r) + k->state->beta * p;
     if (spfi_has_ended(k))
         return;
     k->x[i] = spfi_narrow(x);
@@ -67,13 +67,13 @@ SPFI_INLINE void cg_predict(const spfi_krylov *k, int64_t i, cg_predict_state *s
     const spfi_wide weight = spfi_weight(k, i);
     const spfi_wide r = spfi_widen(k->r[i]);
     const spfi_wide q = spfi_widen(k->q[i]);
-    const double z = weight * r;
-    const double w = k->state->alpha * q;
-    sums->of[CG_RR] += spfi_dot_term(r, r);
-    sums->of[CG_RZ] += spfi_dot_term(r, z);
-    sums->of[CG_PQ] += spfi_dot_term(spfi_widen(k->p[i]), q);
-    sums->of[CG_WZ] += spfi_dot_term(w, z);
-    sums->of[CG_WDW] += spfi_dot_term(w, weight * w);
+    const spfi_wide z = weight * r;
+    const spfi_wide w = k->state->alpha * q;
+    sums->of[CG_RR] += spfi_real_dot_term(r, r);
+    sums->of[CG_RZ] += spfi_real_dot_term(r, z);
+    sums->of[CG_PQ] += spfi_real_dot_term(spfi_widen(k->p[i]), q);
+    sums->of[CG_WZ] += spfi_real_dot_term(w, z);
+    sums->of[CG_WDW] += spfi_real_dot_term(w, weight * w);
 }
 
 SPFI_INLINE void cg_predict_merge(cg_predict_state *sums, const cg_predict_state *other)
@@ -116,7 +116,7 @@ typedef double cg_alpha_state;
 
 SPFI_INLINE void cg_alpha(const spfi_krylov *k, int64_t i, double *pq)
 {
-    *pq += spfi_dot_term(spfi_widen(k->p[i]), spfi_widen(k->q[i]));
+    *pq += spfi_real_dot_term(spfi_widen(k->p[i]), spfi_widen(k->q[i]));
 }
 
 SPFI_INLINE void cg_alpha_merge(double *pq, const double *other)
@@ -150,9 +150,9 @@ SPFI_INLINE void cg_beta(const spfi_krylov *k, int64_t i, cg_beta_state *sums)
 {
     const spfi_wide r = spfi_widen(k->r[i]);
     const spfi_wide z = spfi_widen(k->z[i]);
-    sums->of[CG_RR] += spfi_dot_term(r, r);
-    sums->of[CG_RZ] += r * z;
-    sums->of[CG_ZQ] += z * spfi_widen(k->q[i]);
+    sums->of[CG_RR] += spfi_real_dot_term(r, r);
+    sums->of[CG_RZ] += spfi_real_part(spfi_conjugate(r) * z);
+    sums->of[CG_ZQ] += spfi_real_part(spfi_conjugate(z) * spfi_widen(k->q[i]));
 }
 
 SPFI_INLINE void cg_beta_merge(cg_beta_state *sums, const cg_beta_state *other)

@@ -29,16 +29,17 @@ static spf_status allocate_arnoldi(spf_solver *s)
 {
     spfi_arnoldi *arnoldi = &s->k.arnoldi;
     const int64_t m = s->basis_size = s->options.restart;
-    double **const columns[] = {&arnoldi->projections[0], &arnoldi->projections[1],
-                                &arnoldi->cosines, &arnoldi->sines, &arnoldi->rhs};
-    double *dense = NULL;
+    const size_t wide_size = spfi_work_element(s->a->type);
+    void **const columns[] = {&arnoldi->projections[0], &arnoldi->projections[1], &arnoldi->cosines,
+                              &arnoldi->rhs};
+    char *dense = NULL;
     SPFI_TRY(spfi_alloc_basis(s, &s->memory, m, arnoldi));
     SPFI_TRY(spfi_alloc_zeroed(&s->memory, (int64_t)SPFI_COUNT(columns) * m + m * (m + 1) / 2,
-                               sizeof *dense, &dense));
-    for (size_t i = 0; i < SPFI_COUNT(columns); i++, dense += m)
+                               wide_size, &dense));
+    for (size_t i = 0; i < SPFI_COUNT(columns); i++, dense += m * (int64_t)wide_size)
         *columns[i] = dense;
     arnoldi->triangle = dense;
-    return SPF_OK;
+    return spfi_alloc_zeroed(&s->memory, m, sizeof *arnoldi->sines, &arnoldi->sines);
 }
 
 static spf_status allocate(spf_solver *s)
@@ -50,10 +51,12 @@ static spf_status allocate(spf_solver *s)
 static spf_status project(const spf_solver *s, spfi_krylov k, int round)
 {
     spfi_arnoldi *arnoldi = &k.arnoldi;
+    const int parts = spfi_solver_parts(s);
     arnoldi->output = arnoldi->projections[round];
-    for (arnoldi->first = 0; arnoldi->first <= arnoldi->column; arnoldi->first += SPFI_MAX_SUMS)
+    for (arnoldi->first = 0; arnoldi->first <= arnoldi->column;
+         arnoldi->first += SPFI_MAX_SUMS / parts)
         SPFI_TRY(run_gmres_project(s->ctx, s->a->type, s->a->rows, &k));
-    return spfi_sum_resident(s->a, arnoldi->output, arnoldi->column + 1, s->host_sums);
+    return spfi_sum_resident(s->a, arnoldi->output, (arnoldi->column + 1) * parts, s->host_sums);
 }
 
 spf_status spfi_orthogonalize(const spf_solver *s, const spfi_arnoldi *arnoldi, void *v)

@@ -7,15 +7,15 @@
 #ifdef SPFI_TYPED
 
 /* Row i of V, up to the current column, times `weights`. */
-SPFI_INLINE double gmres_combination(const spfi_krylov *k, const double *weights, int64_t i)
+SPFI_INLINE spfi_wide gmres_combination(const spfi_krylov *k, const spfi_wide *weights, int64_t i)
 {
-    double sum = 0;
+    spfi_wide sum = 0;
     for (int64_t j = 0; j <= k->arnoldi.column; j++)
         sum += weights[j] * spfi_widen(k->arnoldi.basis[j * k->arnoldi.stride + i]);
     return sum;
 }
 
-SPFI_INLINE double *gmres_triangle_column(const spfi_arnoldi *arnoldi, int64_t column)
+SPFI_INLINE spfi_wide *gmres_triangle_column(const spfi_arnoldi *arnoldi, int64_t column)
 {
     return arnoldi->triangle + column * (column + 1) / 2;
 }
@@ -28,16 +28,18 @@ SPFI_INLINE void gmres_extend(const spfi_krylov *k, int64_t i)
                                   spfi_widen(k->r[i]) / k->state->length);
 }
 
+enum { GMRES_COLUMNS = SPFI_MAX_SUMS / (1 + SPFI_COMPLEX) };
+
 typedef struct {
-    double of[SPFI_MAX_SUMS];
+    spfi_wide of[GMRES_COLUMNS];
 } gmres_project_state;
 
-/* V'r, for the SPFI_MAX_SUMS columns from `first` on. */
+/* V'r, for the GMRES_COLUMNS columns from `first` on. */
 SPFI_INLINE void gmres_project(const spfi_krylov *k, int64_t i, gmres_project_state *sums)
 {
     const spfi_arnoldi *arnoldi = &k->arnoldi;
     const spfi_wide r = spfi_widen(k->r[i]);
-    for (int j = 0; j < SPFI_MAX_SUMS; j++) {
+    for (int j = 0; j < GMRES_COLUMNS; j++) {
         /* Repeating the last column costs less than a branch between the loads. */
         const int64_t column = spfi_min(arnoldi->first + j, arnoldi->column);
         sums->of[j] += spfi_dot_term(spfi_widen(arnoldi->basis[column * arnoldi->stride + i]), r);
@@ -46,12 +48,13 @@ SPFI_INLINE void gmres_project(const spfi_krylov *k, int64_t i, gmres_project_st
 
 SPFI_INLINE void gmres_project_merge(gmres_project_state *sums, const gmres_project_state *other)
 {
-    spfi_add_sums(sums->of, other->of, SPFI_MAX_SUMS);
+    for (int j = 0; j < GMRES_COLUMNS; j++)
+        sums->of[j] += other->of[j];
 }
 
 SPFI_INLINE void gmres_project_finish(const spfi_krylov *k, const gmres_project_state *sums)
 {
-    for (int j = 0; j < SPFI_MAX_SUMS; j++)
+    for (int j = 0; j < GMRES_COLUMNS; j++)
         if (k->arnoldi.first + j <= k->arnoldi.column)
             k->arnoldi.output[k->arnoldi.first + j] = sums->of[j];
 }
@@ -63,19 +66,22 @@ SPFI_INLINE void gmres_subtract(const spfi_krylov *k, int64_t i)
 }
 
 /* Applies the earlier reflections to the Hessenberg matrix's new column, and returns the entry on
- * the diagonal. `size` becomes the sum of the column's magnitudes. */
-SPFI_INLINE double gmres_reflect(const spfi_arnoldi *arnoldi, double *size)
+ * the diagonal. `size` becomes the sum of the column's magnitudes.
+ *
+ * A reflection is [c' s; s -c]. Its sine is real, as the subdiagonal is, and so it leaves a real
+ * pivot and a real residual. */
+SPFI_INLINE spfi_wide gmres_reflect(const spfi_arnoldi *arnoldi, double *size)
 {
-    double *column = gmres_triangle_column(arnoldi, arnoldi->column);
-    double upper = arnoldi->projections[0][0] + arnoldi->projections[1][0];
-    *size += fabs(upper);
+    spfi_wide *column = gmres_triangle_column(arnoldi, arnoldi->column);
+    spfi_wide upper = arnoldi->projections[0][0] + arnoldi->projections[1][0];
+    *size += spfi_magnitude(upper);
     for (int64_t j = 0; j < arnoldi->column; j++) {
-        const double lower = arnoldi->projections[0][j + 1] + arnoldi->projections[1][j + 1];
-        const double cosine = arnoldi->cosines[j];
+        const spfi_wide lower = arnoldi->projections[0][j + 1] + arnoldi->projections[1][j + 1];
+        const spfi_wide cosine = arnoldi->cosines[j];
         const double sine = arnoldi->sines[j];
-        column[j] = cosine * upper + sine * lower;
+        column[j] = spfi_conjugate(cosine) * upper + sine * lower;
         upper = sine * upper - cosine * lower;
-        *size += fabs(lower);
+        *size += spfi_magnitude(lower);
     }
     return upper;
 }
@@ -88,7 +94,7 @@ SPFI_INLINE void gmres_complete(const spfi_krylov *k, int64_t i, spfi_squares *s
     const spfi_wide r =
         spfi_rounded(spfi_widen(k->r[i]) - gmres_combination(k, k->arnoldi.projections[1], i));
     k->r[i] = spfi_narrow(r);
-    spfi_squares_add(squares, r);
+    spfi_add_square(squares, r);
 }
 
 SPFI_INLINE void gmres_complete_merge(spfi_squares *squares, const spfi_squares *other)
@@ -105,8 +111,8 @@ SPFI_INLINE void gmres_complete_finish(const spfi_krylov *k, const spfi_squares 
     if (!spfi_total_norm(k, own, &length))
         return;
     double size = length;
-    const double diagonal = gmres_reflect(arnoldi, &size);
-    const double pivot = hypot(diagonal, length);
+    const spfi_wide diagonal = gmres_reflect(arnoldi, &size);
+    const double pivot = hypot(spfi_magnitude(diagonal), length);
     const double noise = 4 * SPFI_EPSILON * size;
     if (spfi_end_if(k, !isfinite(size), SPF_REASON_NOT_FINITE) ||
         spfi_end_if(k, pivot <= noise, SPF_REASON_BREAKDOWN))
@@ -114,7 +120,7 @@ SPFI_INLINE void gmres_complete_finish(const spfi_krylov *k, const spfi_squares 
     gmres_triangle_column(arnoldi, j)[j] = pivot;
     arnoldi->cosines[j] = diagonal / pivot;
     arnoldi->sines[j] = length / pivot;
-    arnoldi->rhs[j] = arnoldi->cosines[j] * k->state->residual;
+    arnoldi->rhs[j] = spfi_conjugate(arnoldi->cosines[j]) * k->state->residual;
     k->state->length = length;
     if (spfi_count_iteration(k, arnoldi->sines[j] * k->state->residual))
         spfi_end_if(k, length <= noise, SPF_REASON_BREAKDOWN);
@@ -123,10 +129,10 @@ SPFI_INLINE void gmres_complete_finish(const spfi_krylov *k, const spfi_squares 
 /* Back substitution in place, run by one thread. */
 SPFI_INLINE void gmres_substitute(const spfi_krylov *k, int64_t first)
 {
-    double *rhs = k->arnoldi.rhs;
+    spfi_wide *rhs = k->arnoldi.rhs;
     for (int64_t j = k->arnoldi.column; j >= first; j--) {
-        const double *column = gmres_triangle_column(&k->arnoldi, j);
-        const double weight = rhs[j] / column[j];
+        const spfi_wide *column = gmres_triangle_column(&k->arnoldi, j);
+        const spfi_wide weight = rhs[j] / spfi_real_part(column[j]);
         rhs[j] = weight;
         for (int64_t i = first; i < j; i++)
             rhs[i] -= column[i] * weight;

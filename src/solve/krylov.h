@@ -3,7 +3,9 @@
  * A method solves A x = r from x = 0, on the solver's own vectors, with r scaled to a norm near 1.
  * Its scalars stay in the context's memory: the last thread of each reduction computes them and
  * decides whether to go on. Once it has ended, further steps change neither x nor the count, so the
- * host may queue steps without waiting to see whether they are needed. */
+ * host may queue steps without waiting to see whether they are needed.
+ *
+ * In the methods' comments, x' is the conjugate transpose of x. */
 #ifndef SPFI_SOLVE_KRYLOV_H
 #define SPFI_SOLVE_KRYLOV_H
 
@@ -11,7 +13,13 @@
 
 #include <sparsefmt/solver.h>
 
+/* Sums are counted in doubles, so a complex one is two. */
 enum { SPFI_MAX_SUMS = 8, SPFI_LONGEST_EXCURSION = 16 };
+
+/* BiCGStab's scalars, which are complex if the vectors are. */
+typedef struct {
+    spf_complex alpha, beta, omega, rho;
+} spfi_bicgstab_state;
 
 /* MINRES's scalars. Its vectors are stored without their normalization. */
 typedef struct {
@@ -46,7 +54,8 @@ typedef struct {
     spf_reason ending;
     int64_t iterations;
     double residual, target;
-    double alpha, beta, omega, rho;
+    double alpha, beta, rho; /* of CG, MINRES and LSQR, in which they are always real */
+    spfi_bicgstab_state bicgstab;
     /* The best iteration so far, its residual, and the largest residual. */
     int64_t best_iteration;
     double best_residual, peak;
@@ -71,13 +80,14 @@ typedef struct {
     spfi_element *basis;
     spfi_element *preconditioned; /* FGMRES: M times each vector of the basis */
     int64_t stride;
-    double *projections[2];        /* from each round of Gram-Schmidt */
-    double *cosines, *sines, *rhs; /* one for each column */
-    double *triangle;              /* packed by columns */
+    spfi_wide *projections[2]; /* from each round of Gram-Schmidt */
+    spfi_wide *cosines, *rhs;  /* one for each column */
+    double *sines;
+    spfi_wide *triangle; /* packed by columns */
     /* What this launch works on: the newest column, and for a projection its first and its place.
      */
     int64_t column, first;
-    double *output;
+    spfi_wide *output;
 } spfi_arnoldi;
 
 /* The arguments of every method's kernels. */

@@ -71,6 +71,21 @@ SPFI_INLINE spfi_wide spfi_dot_term(spfi_wide a, spfi_wide b)
     return SPFI_WIDE(_multiply)(spfi_conjugate(a), b);
 }
 
+/* The same for a dot product that is real, such as r'r, or p'Ap for a Hermitian A. */
+SPFI_INLINE double spfi_real_dot_term(spfi_wide a, spfi_wide b)
+{
+    const double term = spfi_f64_multiply(spfi_real_part(a), spfi_real_part(b));
+    return SPFI_COMPLEX ? term + spfi_f64_multiply(spfi_imaginary_part(a), spfi_imaginary_part(b))
+                        : term;
+}
+
+SPFI_INLINE void spfi_add_square(spfi_squares *squares, spfi_wide value)
+{
+    spfi_squares_add(squares, spfi_real_part(value));
+    if (SPFI_COMPLEX)
+        spfi_squares_add(squares, spfi_imaginary_part(value));
+}
+
 SPFI_INLINE void spfi_add_sums(double *sums, const double *other, int count)
 {
     for (int i = 0; i < count; i++)
@@ -88,6 +103,12 @@ SPFI_INLINE bool spfi_total(const spfi_krylov *k, double *sums, int count)
             sums[i] = k->sums[i];
     }
     return k->stage != SPFI_SUM_ONLY && !spfi_has_ended(k);
+}
+
+/* The same for sums that are complex if the vectors are. */
+SPFI_INLINE bool spfi_total_wide(const spfi_krylov *k, spfi_wide *sums, int count)
+{
+    return spfi_total(k, (double *)sums, count * (1 + SPFI_COMPLEX));
 }
 
 /* The same for a sum of squares, whose root it gives. */

@@ -16,7 +16,7 @@ SPFI_INLINE void lsqr_beta(const spfi_krylov *k, int64_t i, spfi_squares *square
         return;
     const spfi_wide u = spfi_rounded(spfi_widen(k->q[i]) - k->state->alpha * spfi_widen(k->r[i]));
     k->r[i] = spfi_narrow(u);
-    spfi_squares_add(squares, spfi_magnitude(u));
+    spfi_add_square(squares, u);
 }
 
 SPFI_INLINE void lsqr_beta_merge(spfi_squares *squares, const spfi_squares *other)
@@ -62,7 +62,7 @@ SPFI_INLINE void lsqr_alpha(const spfi_krylov *k, int64_t i, spfi_squares *squar
         k->x[i] = spfi_narrow(spfi_widen(k->x[i]) + k->state->lsqr.x_step * spfi_widen(k->w[i]));
     }
     k->v[i] = spfi_narrow(v);
-    spfi_squares_add(squares, spfi_magnitude(v));
+    spfi_add_square(squares, v);
 }
 
 SPFI_INLINE void lsqr_alpha_merge(spfi_squares *squares, const spfi_squares *other)

@@ -1,6 +1,6 @@
-/* MINRES (Paige and Saunders, 1975), for a symmetric A and a definite preconditioner M of either
- * sign. The Lanczos process reduces A to a tridiagonal matrix, whose QR factorization is updated by
- * one reflection in each iteration.
+/* MINRES (Paige and Saunders, 1975), for a Hermitian A and a definite preconditioner M of either
+ * sign. The Lanczos process reduces A to a real tridiagonal matrix, whose QR factorization is
+ * updated by one reflection in each iteration.
  *
  * The method minimizes r'Mr, but the tolerance is on the 2-norm. So r is updated too, from the next
  * Lanczos vector: r = sine^2 r - cosine phi_bar v. */

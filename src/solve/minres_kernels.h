@@ -36,7 +36,7 @@ typedef struct {
 SPFI_INLINE void minres_alpha(const spfi_krylov *k, int64_t i, minres_alpha_state *sums)
 {
     const spfi_wide z = minres_z_scale(k->state) * spfi_widen(k->z[i]);
-    sums->of[MINRES_ZQ] += spfi_dot_term(z, minres_product(k, i));
+    sums->of[MINRES_ZQ] += spfi_real_dot_term(z, minres_product(k, i));
     sums->of[MINRES_Q_SIZE] += spfi_magnitude(spfi_widen(k->q[i]));
     sums->of[MINRES_V_SIZE] += spfi_magnitude(spfi_widen(k->v[i]));
 }
@@ -96,7 +96,7 @@ typedef double minres_beta_state;
 
 SPFI_INLINE void minres_beta(const spfi_krylov *k, int64_t i, double *vz)
 {
-    *vz += spfi_dot_term(spfi_widen(k->v[i]), spfi_widen(k->z[i]));
+    *vz += spfi_real_dot_term(spfi_widen(k->v[i]), spfi_widen(k->z[i]));
 }
 
 SPFI_INLINE void minres_beta_merge(double *vz, const double *other)
@@ -161,7 +161,7 @@ SPFI_INLINE void minres_move(const spfi_krylov *k, int64_t i, double *rr)
         spfi_rounded(m->sine * m->sine * spfi_widen(k->r[i]) - m->r_step * spfi_widen(k->v[i]));
     k->x[i] = spfi_narrow(spfi_widen(k->x[i]) + m->x_step * spfi_widen(k->w[i]));
     k->r[i] = spfi_narrow(r);
-    *rr += spfi_dot_term(r, r);
+    *rr += spfi_real_dot_term(r, r);
 }
 
 SPFI_INLINE void minres_move_merge(double *rr, const double *other)

@@ -73,6 +73,7 @@ static spf_status append(const spf_solver *s, spfi_null_space *space, void *v)
 static spf_status prepare(spf_solver *s, spf_dense vectors, spfi_null_space *space)
 {
     const int64_t count = vectors.cols;
+    const size_t wide_size = spfi_work_element(s->a->type);
     if (s->method->least_squares)
         return SPFI_FAIL(SPF_ERROR_UNSUPPORTED, "LSQR takes no null space: it solves singular and "
                                                 "inconsistent systems as they are");
@@ -82,9 +83,9 @@ static spf_status prepare(spf_solver *s, spf_dense vectors, spfi_null_space *spa
                             "other",
                             count, s->a->rows);
     if (count > spfi_max(s->null_space.dimension, spfi_max(SPFI_MAX_SUMS, s->basis_size)))
-        SPFI_TRY(spfi_host_resize(count, sizeof *s->host_sums, &s->host_sums));
+        SPFI_TRY(spfi_host_resize(count, wide_size, &s->host_sums));
     SPFI_TRY(spfi_alloc_basis(s, &space->memory, count, &space->vectors));
-    return spfi_alloc_zeroed(&space->memory, count, sizeof(double), &space->vectors.projections[0]);
+    return spfi_alloc_zeroed(&space->memory, count, wide_size, &space->vectors.projections[0]);
 }
 
 static spf_status build(spf_solver *s, spf_dense vectors, spfi_null_space *space)

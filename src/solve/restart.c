@@ -134,7 +134,7 @@ static spf_status open_restart(solve_run *run, spfi_krylov_state *state)
     *state = (spfi_krylov_state){.residual = residual,
                                  .target = fmax(run->target / run->unit, least),
                                  .alpha = 1,
-                                 .rho = residual * residual,
+                                 .bicgstab.rho.re = residual * residual,
                                  .best_residual = residual,
                                  .peak = residual,
                                  .least_measure = INFINITY,

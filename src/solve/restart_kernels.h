@@ -2,9 +2,7 @@
 #ifndef SPFI_SOLVE_RESTART_KERNELS_H
 #define SPFI_SOLVE_RESTART_KERNELS_H
 
-#include "backend/kernel.h"
-#include "solve/krylov.h"
-#include "vector/squares.h"
+#include "solve/krylov_kernel.h"
 
 typedef struct {
     spfi_squares b, r;
@@ -48,8 +46,8 @@ SPFI_INLINE void restart_residual(const restart_residual_args *k, int64_t i,
     const spfi_wide r =
         k->product != NULL ? spfi_rounded(b - spfi_widen(k->product[i])) : spfi_widen(k->r[i]);
     k->r[i] = spfi_narrow(r);
-    spfi_squares_add(&state->b, b);
-    spfi_squares_add(&state->r, r);
+    spfi_add_square(&state->b, b);
+    spfi_add_square(&state->r, r);
 }
 
 SPFI_INLINE void restart_residual_merge(restart_residual_state *state,
@@ -86,7 +84,7 @@ SPFI_INLINE void restart_close(const restart_close_args *k, int64_t i, double *o
     const spfi_wide x = spfi_rounded(old + k->unit * spfi_widen(k->correction[i]));
     k->x[i * k->x_stride] = spfi_narrow(x);
     k->correction[i] = spfi_narrow(old);
-    *overflows += isfinite(old) && !isfinite(x) ? 1 : 0;
+    *overflows += spfi_is_finite(spfi_narrow(old)) && !spfi_is_finite(spfi_narrow(x)) ? 1 : 0;
 }
 
 SPFI_INLINE void restart_close_merge(double *overflows, const double *other)

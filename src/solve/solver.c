@@ -155,7 +155,7 @@ static spf_status allocate_workspace(spf_solver *s)
     SPFI_TRY(spfi_solver_vector(s, &k->q));
     SPFI_TRY(spfi_solver_vector(s, &s->saved_x));
     SPFI_TRY(s->method->allocate(s));
-    SPFI_TRY(spfi_host_alloc(spfi_max(SPFI_MAX_SUMS, s->basis_size), sizeof *s->host_sums,
+    SPFI_TRY(spfi_host_alloc(spfi_max(SPFI_MAX_SUMS, s->basis_size), spfi_work_element(s->a->type),
                              &s->host_sums));
     if (s->method->step != NULL)
         SPFI_TRY(SPFI_DISPATCH(s->ctx, spfi_run_ahead_prepare(s), SPF_OK));

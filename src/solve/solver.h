@@ -55,7 +55,8 @@ struct spf_solver {
     spfi_krylov k;
     void *saved_x; /* see best.c */
     spfi_pool memory;
-    double *host_sums; /* room for SPFI_MAX_SUMS values, or one for each vector of a basis */
+    double
+        *host_sums; /* room for SPFI_MAX_SUMS sums, or a dot product with each vector of a basis */
     spfi_run_ahead ahead;
     spf_operator *product, *transposed; /* LSQR: A M and its transpose */
     spfi_null_space null_space;
@@ -80,6 +81,12 @@ typedef struct {
 
 spfi_saved_error spfi_save_error(void);
 void spfi_restore_error(const spfi_saved_error *saved);
+
+/* The doubles in a dot product of the solver's vectors. */
+static inline int spfi_solver_parts(const spf_solver *s)
+{
+    return spfi_value_type_of(s->a->type)->parts;
+}
 
 /* Adds a work vector, with room for an element for each row or each column of A. */
 spf_status spfi_solver_vector(spf_solver *s, void **vector);

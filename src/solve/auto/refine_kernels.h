@@ -24,16 +24,17 @@ typedef struct {
 
 #ifdef SPFI_TYPED
 
+/* The weights are real. */
 SPFI_INLINE void auto_invert(const auto_invert_args *k, int64_t i)
 {
-    k->x[i] = spfi_narrow(1 / spfi_widen(k->x[i]));
+    k->x[i] = spfi_narrow(1 / spfi_real_part(spfi_widen(k->x[i])));
 }
 
 /* The rounding errors of a huge row may outweigh the whole residual of the others. */
 SPFI_INLINE void auto_drop_settled(const auto_drop_settled_args *k, int64_t i)
 {
     const double r = spfi_magnitude(spfi_widen(k->r[i]));
-    if (r * spfi_widen(k->weights[i]) <= k->negligible ||
+    if (r * spfi_real_part(spfi_widen(k->weights[i])) <= k->negligible ||
         r <= 4 * SPFI_EPSILON * spfi_magnitude(spfi_widen(k->b[i * k->b_stride])))
         k->r[i] = spfi_narrow(0);
 }

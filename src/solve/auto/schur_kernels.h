@@ -26,7 +26,7 @@ SPFI_INLINE double auto_schur_entry(const auto_schur_row_args *k, int64_t row)
     double largest = 0;
     for (int64_t i = spfi_index(k->a.offsets, row); i < end; i++) {
         const double entry = spfi_magnitude(spfi_widen(((const spfi_value *)k->a.values)[i]));
-        const double pivot = k->sign * spfi_widen(k->diagonal[k->a.columns[i]]);
+        const double pivot = k->sign * spfi_real_part(spfi_widen(k->diagonal[k->a.columns[i]]));
         sum += pivot > 0 ? entry * (entry / pivot) : 0;
         largest = fmax(largest, entry);
     }
@@ -37,7 +37,7 @@ SPFI_INLINE double auto_schur_entry(const auto_schur_row_args *k, int64_t row)
 
 SPFI_INLINE void auto_schur_row(const auto_schur_row_args *k, int64_t row)
 {
-    const double own = k->sign * spfi_widen(k->diagonal[row]);
+    const double own = k->sign * spfi_real_part(spfi_widen(k->diagonal[row]));
     const double entry = own > 0 ? own : auto_schur_entry(k, row);
     k->in_k[row] = spfi_narrow(own > 0 ? 1 : 0);
     k->schur[row] = spfi_narrow(own > 0 ? 0 : k->sign * entry);

@@ -30,11 +30,11 @@ SPFI_INLINE void auto_weigh_row(const auto_weigh_row_args *k, int64_t row,
 {
     const spfi_wide diagonal = spfi_widen(k->diagonal[row]);
     const double norm = spfi_magnitude(spfi_widen(k->weights[row]));
-    const spfi_wide weight = spfi_rounded(1 / norm);
+    const double weight = spfi_real_part(spfi_rounded(1 / norm));
     const bool is_usable = weight > 0 && isfinite(weight);
     k->weights[row] = spfi_narrow(is_usable ? weight : 1);
-    s->positive += diagonal > 0;
-    s->negative += diagonal < 0;
+    s->positive += spfi_real_part(diagonal) > 0;
+    s->negative += spfi_real_part(diagonal) < 0;
     s->weak += 10 * spfi_magnitude(diagonal) < norm;
     s->dominant += 1.9 * spfi_magnitude(diagonal) > norm;
     if (is_usable) {
@@ -70,9 +70,10 @@ SPFI_INLINE bool auto_is_unsymmetric(const auto_is_unsymmetric_args *k, int64_t 
     const int32_t row = spfi_row_of_position(k->a.offsets, 0, k->a.rows - 1, position);
     const int32_t column = k->a.columns[position];
     const int64_t mirror = spfi_mirror_of(&k->a, row, column, position);
-    const spfi_wide difference =
-        spfi_widen(values[position]) - (mirror >= 0 ? spfi_widen(values[mirror]) : 0);
-    const double weight = fmax(spfi_widen(k->weights[row]), spfi_widen(k->weights[column]));
+    const spfi_wide difference = spfi_widen(values[position]) -
+                                 (mirror >= 0 ? spfi_conjugate(spfi_widen(values[mirror])) : 0);
+    const double weight = fmax(spfi_real_part(spfi_widen(k->weights[row])),
+                               spfi_real_part(spfi_widen(k->weights[column])));
     return spfi_magnitude(difference) * weight > fmax(1e-9, 32 * SPFI_EPSILON);
 }
 
