@@ -122,7 +122,7 @@ static spf_status raise_shift(spf_context *ctx, bool is_fixed, eliminate_entry_a
 static spf_status check_real_diagonal(spf_context *ctx, const eliminate_entry_args *k)
 {
     int64_t row = -1;
-    SPFI_TRY(run_diagonal_is_not_real(ctx, k->a.type, k->a.rows, k, &row));
+    SPFI_TRY(run_has_complex_diagonal(ctx, k->a.type, k->a.rows, k, &row));
     if (row < 0)
         return SPF_OK;
     return SPFI_INVALID("IC(0) needs a Hermitian matrix, but the diagonal entry of row %" PRId64

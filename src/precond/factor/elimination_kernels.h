@@ -23,7 +23,7 @@ typedef struct {
     bool is_cholesky;
     int64_t failed_row; /* in A's numbering */
 } eliminate_entry_args, pivot_has_failed_args, row_is_not_finite_args, defeats_shift_args,
-    diagonal_is_not_real_args;
+    has_complex_diagonal_args;
 
 #ifdef SPFI_TYPED
 
@@ -147,9 +147,8 @@ SPFI_INLINE bool advance_sums(const eliminate_entry_args *k, entry_sums *s)
         if (!subtract_terms(k, s))
             return false;
     if (s->i == s->j) {
-        if (k->is_cholesky)
-            s->lower = spfi_real_part(s->lower);
-        spfi_publish(k->pivots + s->i, pivot_is_sound(k, s) ? s->lower : (spfi_wide)NAN);
+        const spfi_wide pivot = k->is_cholesky ? (spfi_wide)spfi_real_part(s->lower) : s->lower;
+        spfi_publish(k->pivots + s->i, pivot_is_sound(k, s) ? pivot : (spfi_wide)NAN);
         return true;
     }
     const spfi_polled pivot = spfi_poll(k->pivots + s->j);
@@ -187,7 +186,7 @@ SPFI_INLINE bool row_is_not_finite(const row_is_not_finite_args *k, int64_t row)
 }
 
 /* By more than the rounding errors of assembling a Hermitian matrix. */
-SPFI_INLINE bool diagonal_is_not_real(const diagonal_is_not_real_args *k, int64_t row)
+SPFI_INLINE bool has_complex_diagonal(const has_complex_diagonal_args *k, int64_t row)
 {
     const spfi_wide entry = diagonal_entry(&k->a, row);
     return fabs(spfi_imaginary_part(entry)) > sqrt(SPFI_EPSILON) * spfi_magnitude(entry);
@@ -206,7 +205,7 @@ SPFI_INLINE bool defeats_shift(const defeats_shift_args *k, int64_t row)
 SPFI_TYPED_KERNEL(SYNC_FREE, eliminate_entry)
 SPFI_TYPED_KERNEL(FIND, pivot_has_failed)
 SPFI_TYPED_KERNEL(FIND, row_is_not_finite)
-SPFI_TYPED_KERNEL(FIND, diagonal_is_not_real)
+SPFI_TYPED_KERNEL(FIND, has_complex_diagonal)
 SPFI_TYPED_KERNEL(FIND, defeats_shift)
 
 #endif
