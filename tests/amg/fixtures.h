@@ -10,6 +10,7 @@ Suite *modes_suite(void);
 Suite *update_suite(void);
 Suite *memory_suite(void);
 Suite *refusals_suite(void);
+Suite *hermitian_suite(void);
 
 #define AMG_OPTIONS(...) (&(spf_amg_options){.size = sizeof(spf_amg_options), __VA_ARGS__})
 

@@ -10,9 +10,11 @@ tests_test_amg_SOURCES = \
 	tests/amg/convergence.c \
 	tests/amg/cycle.c \
 	tests/amg/fixtures.c tests/amg/fixtures.h \
+	tests/amg/hermitian.c \
 	tests/amg/main.c \
 	tests/amg/memory.c \
 	tests/amg/modes.c \
 	tests/amg/refusals.c \
 	tests/amg/update.c \
+	tests/factor/complex_systems.c tests/factor/complex_systems.h \
 	tests/solve/systems.c tests/solve/systems.h

@@ -9,6 +9,7 @@ Suite *incomplete_suite(void);
 Suite *pivots_suite(void);
 Suite *jacobi_suite(void);
 Suite *promises_suite(void);
+Suite *complex_suite(void);
 
 #define FACTOR_OPTIONS(...) (&(spf_factor_options){.size = sizeof(spf_factor_options), __VA_ARGS__})
 #define MULTICOLOR FACTOR_OPTIONS(.ordering = SPF_FACTOR_MULTICOLOR)

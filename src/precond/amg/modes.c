@@ -82,6 +82,10 @@ spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_op
         return SPFI_INVALID(
             "both coordinates and near_null_space are given, but only one can be used");
     SPFI_TRY(settle_block_size(ctx, a, options, block_size));
+    if (options->near_null_space.cols != 0 &&
+        spfi_is_complex(options->near_null_space.values.type) && !spfi_is_complex(a->type))
+        return SPFI_INVALID("near_null_space is complex, but A is real; give its real and "
+                            "imaginary parts as columns");
     if (options->near_null_space.cols != 0)
         return import(ctx, "near_null_space", options->near_null_space, a->rows, SPFI_MOST_MODES,
                       spfi_value_type_of(a->type)->parts, modes);
