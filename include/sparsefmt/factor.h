@@ -51,10 +51,11 @@ typedef struct {
 SPF_API spf_status spf_operator_ilu0(const spf_matrix *a, const spf_factor_options *options,
                                      spf_operator **out);
 
-/* Likewise the IC(0) preconditioner, which solves L D L' y = x, for a symmetric A that is positive
- * or negative definite. A may store either triangle or both; of two mirrored entries the lower is
- * read. A pivot also fails if it has the wrong sign. A diagonal that has a zero or both signs gives
- * SPF_ERROR_ZERO_DIAGONAL. */
+/* Likewise the IC(0) preconditioner, which solves L D L^H y = x, for a real symmetric or complex
+ * Hermitian A that is positive or negative definite. A may store either triangle or both; of two
+ * mirrored entries the lower is read. A pivot also fails if it has the wrong sign. A diagonal that
+ * has a zero or both signs gives SPF_ERROR_ZERO_DIAGONAL, and one that is not real
+ * SPF_ERROR_INVALID_ARGUMENT. */
 SPF_API spf_status spf_operator_ic0(const spf_matrix *a, const spf_factor_options *options,
                                     spf_operator **out);
 

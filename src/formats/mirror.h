@@ -11,6 +11,14 @@ SPFI_INLINE int64_t spfi_entries_before(const spfi_csr *a, int64_t row, int64_t 
                             spfi_index(a->offsets, row + 1), column);
 }
 
+/* The position of entry (row, column), or -1. */
+SPFI_INLINE int64_t spfi_csr_position(const spfi_csr *a, int64_t row, int64_t column)
+{
+    const int64_t position = spfi_entries_before(a, row, column);
+    return position < spfi_index(a->offsets, row + 1) && a->columns[position] == column ? position
+                                                                                        : -1;
+}
+
 /* The position of entry (column, row), or -1. In a stencil it lies as far from the end of its row
  * as entry (row, column) does from the start of its own, so the search begins there. */
 SPFI_INLINE int64_t spfi_mirror_of(const spfi_csr *a, int32_t row, int32_t column, int64_t position)

@@ -50,15 +50,22 @@ spf_status spfi_csr_finish(spf_matrix *a)
     return spfi_partition_flag_rows(&a->memory, &work, partition);
 }
 
-spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out)
+spf_status spfi_csr_wrap(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out)
 {
     SPFI_TRY(spfi_matrix_new(ctx, SPF_FORMAT_CSR, arrays, out));
     spf_matrix *a = *out;
     a->offsets = arrays->offsets;
     spfi_csr_storage_of(a)->columns = arrays->columns;
     spfi_csr_storage_of(a)->values = arrays->values;
-    a->borrowed_bytes = spfi_csr_bytes(a);
     return spfi_csr_finish(a);
+}
+
+spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out)
+{
+    const spf_status status = spfi_csr_wrap(ctx, arrays, out);
+    if (*out != NULL)
+        (*out)->borrowed_bytes = spfi_csr_bytes(*out);
+    return status;
 }
 
 static spfi_cost cost(const spfi_statistics *s, spfi_split unused)

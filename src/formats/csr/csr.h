@@ -29,7 +29,10 @@ spf_status spfi_csr_finish(spf_matrix *a);
 /* Starts one with a copy of the offsets and columns in `arrays`, which leaves only the values. */
 spf_status spfi_csr_start_with_pattern(spf_context *ctx, spfi_csr *arrays, spf_matrix **out);
 
-/* A finished matrix over the caller's checked arrays. */
+/* A finished matrix over arrays of the library's own, which it neither counts nor frees. */
+spf_status spfi_csr_wrap(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out);
+
+/* The same over the caller's checked arrays, which it counts, and waits for when it is released. */
 spf_status spfi_csr_borrow(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out);
 
 /* Gives a matrix that has only offsets room for its entries, and says where. */

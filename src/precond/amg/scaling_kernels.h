@@ -19,10 +19,8 @@ typedef struct {
 
 SPFI_INLINE void amg_root(const amg_scaling *k, int64_t row)
 {
-    const int64_t position = spfi_entries_before(&k->a, row, row);
-    const bool is_stored =
-        position < spfi_index(k->a.offsets, row + 1) && k->a.columns[position] == row;
-    const spfi_wide value = is_stored ? spfi_entry_value(&k->a, position) : 0;
+    const int64_t position = spfi_csr_position(&k->a, row, row);
+    const spfi_wide value = position >= 0 ? spfi_entry_value(&k->a, position) : 0;
     k->diagonal.roots[row] = copysign(sqrt(spfi_magnitude(value)), spfi_real_part(value));
 }
 

@@ -18,22 +18,13 @@ static spf_status rescale(const spfi_hierarchy *h, spfi_pool *pool, amg_rescale_
     return run_amg_rescale(h->ctx, from->type, from->offsets, from->rows, from->nnz, &args);
 }
 
-/* The arrays are the hierarchy's, so they are no loan whose end would have to be awaited. */
-static spf_status wrap(spf_context *ctx, const spfi_csr *arrays, spf_matrix **out)
-{
-    const spf_status status = spfi_csr_borrow(ctx, arrays, out);
-    if (*out != NULL)
-        (*out)->borrowed_bytes = 0;
-    return status;
-}
-
 /* P and P^H share the set-up's patterns. */
 static spf_status store_transfer(const spfi_hierarchy *h, spfi_level *level, amg_rescale_args args,
                                  spf_matrix **matrix)
 {
     spfi_csr scaled = {.values = *matrix != NULL ? spfi_csr_storage_of(*matrix)->values : NULL};
     SPFI_TRY(rescale(h, &level->memory, args, &scaled));
-    return *matrix == NULL ? wrap(h->ctx, &scaled, matrix) : SPF_OK;
+    return *matrix == NULL ? spfi_csr_wrap(h->ctx, &scaled, matrix) : SPF_OK;
 }
 
 static spf_status convert(spf_context *ctx, const spfi_csr *scaled, spf_matrix **out)
@@ -41,7 +32,7 @@ static spf_status convert(spf_context *ctx, const spfi_csr *scaled, spf_matrix *
     spf_convert_options options = SPF_CONVERT_OPTIONS_INIT;
     spf_matrix *plain = NULL;
     options.expected_products = 100; /* a solve or two */
-    spf_status status = wrap(ctx, scaled, &plain);
+    spf_status status = spfi_csr_wrap(ctx, scaled, &plain);
     if (status == SPF_OK)
         status = spf_convert(plain, SPF_FORMAT_AUTO, &options, out);
     spfi_matrix_release(plain);

@@ -3,6 +3,7 @@
 
 #include "backend/primitives.h"
 #include "precond/factor/elimination_kernels.h"
+#include "precond/factor/triangle.h"
 
 /* Scaled to a unit diagonal, a definite matrix of any order is diagonally dominant by the last. */
 static const double first_shift = 1e-3;

@@ -10,9 +10,9 @@
 #ifndef SPFI_PRECOND_FACTOR_ELIMINATION_KERNELS_H
 #define SPFI_PRECOND_FACTOR_ELIMINATION_KERNELS_H
 
+#include "formats/mirror.h"
 #include "precond/factor/pending.h"
 #include "precond/factor/sync_free.h"
-#include "precond/factor/triangle.h"
 
 typedef struct {
     spfi_csr a, pattern;

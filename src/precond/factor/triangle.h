@@ -31,15 +31,6 @@ spf_status spfi_triangle_fill(spf_context *ctx, const spfi_csr *a, const int32_t
 spf_status spfi_triangle_fill_transposed(spf_context *ctx, const spfi_csr *a,
                                          const spfi_csr *triangle);
 
-/* The position of an entry among sorted rows, or -1. */
-SPFI_INLINE int64_t spfi_csr_position(const spfi_csr *a, int64_t row, int64_t column)
-{
-    const int64_t end = spfi_index(a->offsets, row + 1);
-    const int64_t position =
-        spfi_lower_bound(spfi_narrow_indices(a->columns), spfi_index(a->offsets, row), end, column);
-    return position < end && a->columns[position] == column ? position : -1;
-}
-
 SPF_END_DECLARATIONS
 
 #endif

@@ -3,6 +3,7 @@
 #define SPFI_PRECOND_FACTOR_TRIANGLE_KERNELS_H
 
 #include "backend/kernel.h"
+#include "formats/mirror.h"
 #include "precond/factor/triangle.h"
 
 typedef struct {
