@@ -45,8 +45,9 @@ typedef struct {
 #define SPF_AUTO_CHOICE_INIT {sizeof(spf_auto_choice), (spf_method)0, SPF_FORMAT_AUTO, NULL, NULL, 0, 0, 0, {0}}
 /* clang-format on */
 
-/* Makes a solver for a square A in any format, and keeps A alive. It chooses from A's symmetry,
- * diagonal and rows, and times nothing. `options` may be NULL. Synchronous.
+/* Makes a solver for a square A in any format, and keeps A alive. It chooses from A's diagonal and
+ * rows and from whether it is symmetric, or if complex Hermitian, and times nothing. `options` may
+ * be NULL. Synchronous.
  *
  * Every function that takes a solver takes this one, with vectors in the caller's numbering. Its
  * solves differ in three ways:

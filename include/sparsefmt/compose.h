@@ -10,10 +10,15 @@
 
 SPF_BEGIN_DECLARATIONS
 
-/* Makes y = A' x, for a matrix, a diagonal, a callback after spf_operator_set_transpose, or a
- * transposed, product or block operator made of those. Any other gives SPF_ERROR_UNSUPPORTED. A
- * matrix gets its transposed copy now; if that is dropped, the next application builds it again. */
+/* Makes y = A' x, which does not conjugate, for a matrix, a diagonal, a callback after
+ * spf_operator_set_transpose or spf_operator_set_adjoint, or a transposed, adjoint, product or
+ * block operator made of those. Any other gives SPF_ERROR_UNSUPPORTED. A matrix gets its transposed
+ * copy now; if that is dropped, the next application builds it again. */
 SPF_API spf_status spf_operator_transposed(spf_operator *a, spf_operator **out);
+
+/* The same for the conjugate transpose, which for a real type is the transpose. Unless A is a
+ * matrix or has the callback for it, a complex one has a work vector. */
+SPF_API spf_status spf_operator_adjoint(spf_operator *a, spf_operator **out);
 
 /* Makes y = A (B x), with a work vector for B x. */
 SPF_API spf_status spf_operator_product(spf_operator *a, spf_operator *b, spf_operator **out);

@@ -18,22 +18,24 @@ typedef struct spf_operator spf_operator;
 typedef spf_status (*spf_apply_function)(spf_context *ctx, spf_array x, spf_array y, void *data);
 
 /* Replaces each of `count` values in host memory by its sum over all processes, with the same bits
- * on each. */
+ * on each. A complex sum comes as two values. */
 typedef spf_status (*spf_sum_function)(double *values, int count, void *data);
 
 /* For callbacks: makes `message` this thread's spf_last_error(), and returns `status`. NULL stands
  * for the status's name. Never waits. */
 SPF_API spf_status spf_set_error(spf_status status, const char *message);
 
-/* Makes a matrix-free operator of type SPF_F32 or SPF_F64; `data` is handed to `apply`. Never
+/* Makes a matrix-free operator of any value type; `data` is handed to `apply`. Never
  * waits, but may give SPF_ERROR_OUT_OF_MEMORY. A dimension past 2^31 - 1 gives
  * SPF_ERROR_SIZE_LIMIT. */
 SPF_API spf_status spf_operator_create(spf_context *ctx, int64_t rows, int64_t cols, spf_type type,
                                        spf_apply_function apply, void *data, spf_operator **out);
 
-/* Gives an operator from spf_operator_create the callback for y = A' x, which LSQR and
- * spf_operator_transposed need. It gets the same `data`. Never waits. */
+/* Gives an operator from spf_operator_create the callback for the transpose, y = A' x, or that for
+ * the conjugate transpose. Either serves LSQR, spf_operator_transposed and spf_operator_adjoint,
+ * and replaces an earlier one of both kinds. It gets the same `data`. Neither waits. */
 SPF_API spf_status spf_operator_set_transpose(spf_operator *op, spf_apply_function apply);
+SPF_API spf_status spf_operator_set_adjoint(spf_operator *op, spf_apply_function apply);
 
 /* Makes the operator y = A x, which follows later changes to the matrix's values. Never waits, but
  * may give SPF_ERROR_OUT_OF_MEMORY. */

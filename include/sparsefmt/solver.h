@@ -1,4 +1,7 @@
-/* Krylov solvers for A x = b, and for least squares. */
+/* Krylov solvers for A x = b, and for least squares.
+ *
+ * Here A' is the conjugate transpose, and a Hermitian A has A' = A. So a real symmetric matrix is
+ * Hermitian, but a complex symmetric one is not. */
 #ifndef SPARSEFMT_SOLVER_H
 #define SPARSEFMT_SOLVER_H
 
@@ -10,10 +13,10 @@ SPF_BEGIN_DECLARATIONS
 typedef struct spf_solver spf_solver;
 
 typedef enum {
-    SPF_METHOD_CG = 1,       /* A and the preconditioner are symmetric and definite */
+    SPF_METHOD_CG = 1,       /* A and the preconditioner are Hermitian and definite */
     SPF_METHOD_BICGSTAB = 2, /* any A; two products in an iteration */
     SPF_METHOD_GMRES = 3,    /* any A; restarted, with one stored vector for each iteration */
-    SPF_METHOD_MINRES = 4,   /* A is symmetric, and the preconditioner symmetric and definite */
+    SPF_METHOD_MINRES = 4,   /* A is Hermitian, and the preconditioner Hermitian and definite */
     SPF_METHOD_FGMRES = 5,   /* flexible GMRES: the preconditioner may vary, as a solver does */
     SPF_METHOD_LSQR = 6      /* minimizes |b - A x| for an A of any shape, with A and A' */
 } spf_method;
@@ -44,8 +47,9 @@ typedef int (*spf_monitor_function)(int64_t iteration, double residual, double r
 typedef struct {
     size_t size;
     /* A solve has converged when |b - A x| <= max(relative_tolerance |b|, absolute_tolerance) in
-     * the 2-norm. If both are 0, the relative one is 1e-8 in double and 1e-5 in float. LSQR has
-     * also converged when r = b - A x has |A' r| <= relative_tolerance |A| |r|, up to rounding. */
+     * the 2-norm. If both are 0, the relative one is 1e-8 in double and 1e-5 in float, real or
+     * complex. LSQR has also converged when r = b - A x has |A' r| <= relative_tolerance |A| |r|,
+     * up to rounding. */
     double relative_tolerance;
     double absolute_tolerance;
     /* Default: 10,000. */
@@ -77,8 +81,8 @@ typedef struct {
  * `options` may be NULL. The solver keeps both operators alive. Synchronous.
  *
  * FGMRES also takes a preconditioner that varies. For LSQR, `a` has any shape, and a preconditioner
- * M is square and nonsingular, and makes the columns of A M more nearly orthonormal. It transposes
- * both as spf_operator_transposed does, and fails as that would. */
+ * M is square and nonsingular, and makes the columns of A M more nearly orthonormal. It takes the
+ * adjoints of both as spf_operator_adjoint does, and fails as that would. */
 SPF_API spf_status spf_solver_create(spf_method method, spf_operator *a,
                                      spf_operator *preconditioner,
                                      const spf_solver_options *options, spf_solver **out);

@@ -9,8 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Enough of a message to tell it from the next. */
-enum { EARLIER_ERROR_LENGTH = 256 };
+spfi_saved_error spfi_save_error(void)
+{
+    spfi_saved_error saved;
+    (void)snprintf(saved.text, sizeof saved.text, "%s", spf_last_error());
+    return saved;
+}
+
+void spfi_restore_error(const spfi_saved_error *saved)
+{
+    spfi_set_error("%s", saved->text);
+}
 
 spf_status spf_set_error(spf_status status, const char *message)
 {
@@ -22,8 +31,7 @@ spf_status spfi_operator_new(spf_context *ctx, int64_t rows, int64_t cols, spf_t
 {
     SPFI_REQUIRE(ctx);
     SPFI_TRY(spfi_check_dimensions(rows, cols));
-    if (!spfi_is_value_type(type))
-        return SPFI_INVALID("an operator has type f32 or f64, not %s", spf_type_name(type));
+    SPFI_TRY(spfi_check_value_type("the operator", type));
     SPFI_TRY(spfi_host_alloc(1, sizeof **out, out));
     **out = (spf_operator){
         .ctx = spfi_context_retain(ctx),
@@ -33,7 +41,8 @@ spf_status spfi_operator_new(spf_context *ctx, int64_t rows, int64_t cols, spf_t
         .references = 1,
         .apply = apply,
         .data = *out,
-        .microseconds = spfi_kernel_microseconds((double)(rows + cols) * sizeof(double)),
+        .microseconds =
+            spfi_kernel_microseconds((double)(rows + cols) * (double)spfi_work_element(type)),
         .memory.ctx = ctx,
     };
     return SPF_OK;
@@ -118,12 +127,11 @@ spf_status spfi_operator_apply(const spf_operator *op, void *x, void *y)
     if (op->data == op)
         return op->apply(op->ctx, input, output, op->data);
     /* A caller's callback may fail without leaving a message, and an old one would mislead. */
-    char earlier[EARLIER_ERROR_LENGTH];
-    (void)snprintf(earlier, sizeof earlier, "%s", spf_last_error());
+    const spfi_saved_error earlier = spfi_save_error();
     const spf_status status = op->apply(op->ctx, input, output, op->data);
     if (status == SPF_OK)
         return SPF_OK;
-    const bool silent = strncmp(earlier, spf_last_error(), sizeof earlier - 1) == 0;
+    const bool silent = strncmp(earlier.text, spf_last_error(), sizeof earlier.text - 1) == 0;
     return SPFI_FAIL(status, "an operator's callback failed: %s",
                      silent ? spf_status_name(status) : spf_last_error());
 }

@@ -29,7 +29,7 @@ struct spf_operator {
     double microseconds;
     /* Makes the transpose, or is NULL if that is not known. A diagonal operator needs none. */
     spf_status (*transpose)(spf_operator *op, spf_operator **out);
-    spf_apply_function apply_transposed; /* a caller's callback, or NULL */
+    spf_apply_function apply_transposed; /* a caller's, for the transpose or the adjoint; or NULL */
     /* It only combines its parts, so an update passes on to them. */
     bool is_composite;
     void *work;      /* a composite's vector, from `memory` */
@@ -64,6 +64,14 @@ spf_operator *spfi_operator_retain(spf_operator *op);
 
 /* Returns `status`, having destroyed *out and set it to NULL if that is a failure. */
 spf_status spfi_operator_keep_if(spf_status status, spf_operator **out);
+
+/* The thread's error message, kept across a step whose failure is not the call's. */
+typedef struct {
+    char text[1024];
+} spfi_saved_error;
+
+spfi_saved_error spfi_save_error(void);
+void spfi_restore_error(const spfi_saved_error *saved);
 
 /* y = op x on checked vectors, inside a call's scope. */
 spf_status spfi_operator_apply(const spf_operator *op, void *x, void *y);

@@ -1,9 +1,10 @@
 #include "operator/transposed.h"
 
 #include "operator/collective.h"
+#include "operator/composite.h"
 #include "ops/transposed_copy.h"
 
-#include <sparsefmt/compose.h>
+#include <sparsefmt/vector.h>
 
 static spf_status original(spf_operator *op, spf_operator **out)
 {
@@ -22,18 +23,57 @@ static spf_status new_transposed(spf_operator *a, spf_apply_function apply, spf_
 }
 
 /* The caller may drop or replace the copy, so it is looked up each time and no graph holds it. */
+static spf_status multiply_by_copy(const spf_operator *op, bool conjugates, spf_array x,
+                                   spf_array y)
+{
+    const spf_matrix *copy = NULL;
+    SPFI_TRY(spfi_keep_transpose(op->parts[0]->matrix, &copy));
+    return spfi_run_spmv(copy, &(spfi_spmv){x.type, {1, 0}, x.data, {0, 0}, y.data, conjugates});
+}
+
 static spf_status apply_copy(spf_context *ctx, spf_array x, spf_array y, void *data)
 {
-    const spf_operator *op = data;
-    const spf_matrix *copy = NULL;
     (void)ctx;
-    SPFI_TRY(spfi_keep_transpose(op->parts[0]->matrix, &copy));
-    return spfi_matrix_spmv(1, copy, x, 0, y.data);
+    return multiply_by_copy(data, false, x, y);
 }
 
 spf_status spfi_transpose_matrix_operator(spf_operator *a, spf_operator **out)
 {
     return new_transposed(a, apply_copy, out);
+}
+
+/* conj(A) x = conj(A conj(x)), but SpMV can conjugate A as it reads it. */
+static spf_status apply_conjugate(spf_context *ctx, spf_array x, spf_array y, void *data)
+{
+    const spf_operator *op = data;
+    const spf_array work = {op->work, x.size, x.type};
+    if (op->parts[0]->apply == apply_copy)
+        return multiply_by_copy(op->parts[0], true, x, y);
+    SPFI_TRY(spf_vector_axpby(ctx, 1, x, 0, work));
+    SPFI_TRY(spf_vector_conjugate(ctx, work));
+    SPFI_TRY(spfi_operator_apply(op->parts[0], work.data, y.data));
+    return spf_vector_conjugate(ctx, y);
+}
+
+static spf_status transpose_conjugate(spf_operator *op, spf_operator **out);
+
+/* The conjugate of parts[0]. */
+static spf_status conjugate(spf_operator *const *parts, spf_operator **out)
+{
+    spf_operator *a = parts[0];
+    if (spfi_is_complex(a->type) && a->apply != apply_conjugate) {
+        const int64_t work = a->apply == apply_copy ? 0 : a->cols;
+        return spfi_compose(
+            &(spfi_composite){a->rows, a->cols, apply_conjugate, transpose_conjugate, {a}, work},
+            out);
+    }
+    *out = spfi_operator_retain(a->apply == apply_conjugate ? a->parts[0] : a);
+    return SPF_OK;
+}
+
+static spf_status transpose_conjugate(spf_operator *op, spf_operator **out)
+{
+    return spfi_transpose_parts(op, conjugate, out);
 }
 
 static spf_status transpose_callback(spf_operator *a, spf_operator **out)
@@ -43,15 +83,41 @@ static spf_status transpose_callback(spf_operator *a, spf_operator **out)
     return SPF_OK;
 }
 
-spf_status spf_operator_set_transpose(spf_operator *op, spf_apply_function apply)
+static spf_status conjugate_original(spf_operator *op, spf_operator **out)
+{
+    return conjugate(op->parts, out);
+}
+
+/* The transpose is the conjugate of the adjoint. */
+static spf_status conjugate_callback(spf_operator *a, spf_operator **out)
+{
+    spf_operator *adjoint = NULL;
+    SPFI_TRY(transpose_callback(a, &adjoint));
+    adjoint->transpose = conjugate_original;
+    const spf_status status = conjugate(&adjoint, out);
+    spf_operator_destroy(adjoint);
+    return status;
+}
+
+static spf_status set_callback(spf_operator *op, spf_apply_function apply, bool conjugates)
 {
     SPFI_REQUIRE(op);
     SPFI_REQUIRE(apply);
     if (op->data == op || op->parts[0] != NULL)
         return SPFI_INVALID("only an operator from spf_operator_create takes a transpose callback");
     op->apply_transposed = apply;
-    op->transpose = transpose_callback;
+    op->transpose = conjugates ? conjugate_callback : transpose_callback;
     return SPF_OK;
+}
+
+spf_status spf_operator_set_transpose(spf_operator *op, spf_apply_function apply)
+{
+    return set_callback(op, apply, false);
+}
+
+spf_status spf_operator_set_adjoint(spf_operator *op, spf_apply_function apply)
+{
+    return set_callback(op, apply, true);
 }
 
 spf_status spfi_transpose_operator(spf_operator *a, spf_operator **out)
@@ -66,9 +132,18 @@ spf_status spfi_transpose_operator(spf_operator *a, spf_operator **out)
     return SPFI_FAIL(SPF_ERROR_UNSUPPORTED, "%s",
                      a->data != a
                          ? "a callback has no transpose until spf_operator_set_transpose "
-                           "gives it one"
+                           "or spf_operator_set_adjoint gives it one"
                          : "only matrices, diagonals, callbacks, and their products and "
                            "blocks have a transpose, not solvers or other preconditioners");
+}
+
+spf_status spfi_adjoint_operator(spf_operator *a, spf_operator **out)
+{
+    spf_operator *transposed = NULL;
+    SPFI_TRY(spfi_transpose_operator(a, &transposed));
+    const spf_status status = conjugate(&transposed, out);
+    spf_operator_destroy(transposed);
+    return status;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the caller has nested operators. */
@@ -84,18 +159,26 @@ spf_status spfi_keep_transposed_copies(const spf_operator *op)
     return SPF_OK;
 }
 
-static spf_status transpose(spf_operator *a, spf_operator **out)
-{
-    SPFI_TRY(spfi_transpose_operator(a, out));
-    return spfi_keep_transposed_copies(*out);
-}
-
-spf_status spf_operator_transposed(spf_operator *a, spf_operator **out)
+static spf_status transpose(spf_operator *a, bool conjugates, spf_operator **out)
 {
     spfi_call call;
     SPFI_REQUIRE(out);
     *out = NULL;
     SPFI_REQUIRE(a);
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_operator_keep_if(spfi_leave(&call, transpose(a, out)), out);
+    spf_status status =
+        conjugates ? spfi_adjoint_operator(a, out) : spfi_transpose_operator(a, out);
+    if (status == SPF_OK)
+        status = spfi_keep_transposed_copies(*out);
+    return spfi_operator_keep_if(spfi_leave(&call, status), out);
+}
+
+spf_status spf_operator_transposed(spf_operator *a, spf_operator **out)
+{
+    return transpose(a, false, out);
+}
+
+spf_status spf_operator_adjoint(spf_operator *a, spf_operator **out)
+{
+    return transpose(a, true, out);
 }

@@ -1,5 +1,6 @@
-/* Transposed operators. Matrices get their transposed copies in a step of its own, which comes last
- * so that a call that fails earlier leaves them as they were. */
+/* Transposed operators, and their conjugates, the adjoints. Matrices get their transposed copies in
+ * a step of its own, which comes last so that a call that fails earlier leaves them as they were.
+ */
 #ifndef SPFI_OPERATOR_TRANSPOSED_H
 #define SPFI_OPERATOR_TRANSPOSED_H
 
@@ -8,6 +9,7 @@
 SPF_BEGIN_DECLARATIONS
 
 spf_status spfi_transpose_operator(spf_operator *a, spf_operator **out);
+spf_status spfi_adjoint_operator(spf_operator *a, spf_operator **out);
 
 /* The `transpose` of an operator from spf_operator_from_matrix. */
 spf_status spfi_transpose_matrix_operator(spf_operator *a, spf_operator **out);

@@ -3,6 +3,7 @@
 #include "core/sized.h"
 #include "operator/collective.h"
 #include "precond/chebyshev_kernels.h"
+#include "vector/noise_kernels.h"
 
 #include <sparsefmt/vector.h>
 
@@ -50,7 +51,7 @@ static spf_status estimate_largest(const chebyshev *c, double *largest)
 {
     spf_context *ctx = c->a->ctx;
     const spf_array v = c->change;
-    SPFI_TRY(run_chebyshev_seed(ctx, v.type, v.size, &(chebyshev_seed_args){v.data}));
+    SPFI_TRY(run_fill_with_noise(ctx, v.type, v.size, &(fill_with_noise_args){0, v.data}));
     SPFI_TRY(spfi_norm_over_processes(c->a, v, largest));
     if (*largest == 0) {
         *largest = 1; /* There are no rows, so any interval will do. */

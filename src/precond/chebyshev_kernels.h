@@ -3,7 +3,6 @@
 #define SPFI_PRECOND_CHEBYSHEV_KERNELS_H
 
 #include "backend/kernel.h"
-#include "vector/noise.h"
 
 /* change = of_change * change + of_residual * D (x - A y). These stay in the context's memory, so
  * that a solver's graph sees new ones. */
@@ -24,10 +23,6 @@ typedef struct {
     const spfi_element *product; /* A y, or NULL for the first term */
     spfi_element *change, *y;
 } chebyshev_term_args;
-
-typedef struct {
-    spfi_element *v;
-} chebyshev_seed_args;
 
 #ifdef SPFI_TYPED
 
@@ -63,16 +58,9 @@ SPFI_INLINE void chebyshev_term(const chebyshev_term_args *k, int64_t i)
     k->y[i] = spfi_narrow(y + change);
 }
 
-/* Fixed noise in (-1, 1), which has some of every eigenvector in it. */
-SPFI_INLINE void chebyshev_seed(const chebyshev_seed_args *k, int64_t i)
-{
-    k->v[i] = spfi_narrow(spfi_noise(0, i));
-}
-
 #endif
 
 SPFI_TYPED_KERNEL(MAP, chebyshev_plan)
 SPFI_TYPED_KERNEL(MAP, chebyshev_term)
-SPFI_TYPED_KERNEL(MAP, chebyshev_seed)
 
 #endif

@@ -26,7 +26,6 @@ typed_kernels += \
 	src/solve/gmres_kernels.h \
 	src/solve/lsqr_kernels.h \
 	src/solve/minres_kernels.h \
-	src/solve/null_space_kernels.h \
 	src/solve/restart_kernels.h
 
 if HAVE_CUDA

@@ -16,7 +16,7 @@ static spf_status allocate(spf_solver *s)
         SPFI_TRY(spf_operator_product(s->a, s->preconditioner, &s->product));
     else
         s->product = spfi_operator_retain(s->a);
-    SPFI_TRY(spfi_transpose_operator(s->product, &s->transposed));
+    SPFI_TRY(spfi_adjoint_operator(s->product, &s->adjoint));
     SPFI_TRY(spfi_solver_vector(s, &s->k.v));
     return spfi_solver_vector(s, &s->k.w);
 }
@@ -25,7 +25,7 @@ static spf_status allocate(spf_solver *s)
 static spf_status advance_v(const spf_solver *s, const spfi_krylov *k)
 {
     SPFI_TRY(run_lsqr_normalize(s->ctx, s->a->type, s->a->rows, k));
-    SPFI_TRY(spfi_operator_apply(s->transposed, k->r, k->q));
+    SPFI_TRY(spfi_operator_apply(s->adjoint, k->r, k->q));
     SPFI_TRY(run_lsqr_alpha(s->ctx, s->a->type, s->a->cols, k));
     return run_lsqr_direction(s->ctx, s->a->type, s->a->cols, k);
 }

@@ -3,8 +3,8 @@
 #include "operator/collective.h"
 #include "solve/auto/auto.h"
 #include "solve/column.h"
-#include "solve/null_space_kernels.h"
 #include "solve/run_ahead.h"
+#include "vector/noise_kernels.h"
 
 #include <sparsefmt/vector.h>
 
@@ -31,7 +31,7 @@ static spf_status gain(const spf_solver *s, void *v, double *norm)
 static spf_status typical_gain(const spf_solver *s, double *norm)
 {
     SPFI_TRY(
-        run_null_space_probe(s->ctx, s->a->type, s->a->rows, &(null_space_probe_args){s->k.r}));
+        run_fill_with_noise(s->ctx, s->a->type, s->a->rows, &(fill_with_noise_args){1, s->k.r}));
     SPFI_TRY(normalize(s, s->k.r, norm));
     return gain(s, s->k.r, norm);
 }

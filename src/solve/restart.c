@@ -329,7 +329,7 @@ static spf_status solve(solve_run *run)
     return SPF_OK;
 }
 
-static spf_status explain(const solve_run *run)
+static const char *cause_of(const solve_run *run)
 {
     static const char *const causes[] = {
         [SPF_REASON_LIMIT] = "it reached the iteration limit",
@@ -337,20 +337,40 @@ static spf_status explain(const solve_run *run)
         [SPF_REASON_BREAKDOWN] = "it broke down, stagnated or diverged: A may be singular, the "
                                  "tolerance too small, or the method unsuited to A",
         [SPF_REASON_NOT_FINITE] = "it met a value that is not finite",
-        [SPF_REASON_INDEFINITE] =
-            "A or the preconditioner is not symmetric and definite; try bicgstab or gmres",
         [SPF_REASON_STOPPED] = "the monitor stopped it"};
+    const bool is_complex = spfi_is_complex(run->x.type);
+    if (run->cause != NULL)
+        return run->cause;
+    if (run->result.reason != SPF_REASON_INDEFINITE)
+        return causes[run->result.reason];
+    if (run->solver->name == SPF_METHOD_MINRES)
+        return is_complex ? "the preconditioner is not Hermitian and definite"
+                          : "the preconditioner is not symmetric and definite; try gmres";
+    return is_complex
+               ? "A or the preconditioner is not Hermitian and definite"
+               : "A or the preconditioner is not symmetric and definite; try bicgstab or gmres";
+}
+
+/* A complex symmetric matrix is easily taken for one that CG and MINRES can solve. */
+static const char *advice_for(const solve_run *run)
+{
+    const spf_solver *s = run->solver;
+    const bool needs_hermitian = s->name == SPF_METHOD_CG || s->name == SPF_METHOD_MINRES;
+    return needs_hermitian && spfi_is_complex(run->x.type) && s->automatic == NULL &&
+                   run->result.reason != SPF_REASON_STOPPED
+               ? "; if A is complex symmetric rather than Hermitian, try bicgstab or gmres"
+               : "";
+}
+
+static spf_status explain(const solve_run *run)
+{
     const spf_solver_result *result = &run->result;
     if (result->reason == SPF_REASON_CONVERGED)
         return SPF_OK;
-    const char *cause =
-        result->reason == SPF_REASON_INDEFINITE && run->solver->name == SPF_METHOD_MINRES
-            ? "the preconditioner is not symmetric and definite; try gmres"
-            : causes[result->reason];
     return SPFI_FAIL(SPF_ERROR_NOT_CONVERGED,
-                     "%s did not converge (relative residual %.3g at iteration %" PRId64 "): %s",
+                     "%s did not converge (relative residual %.3g at iteration %" PRId64 "): %s%s",
                      spf_method_name(run->solver->name), result->relative_residual,
-                     result->iterations, run->cause != NULL ? run->cause : cause);
+                     result->iterations, cause_of(run), advice_for(run));
 }
 
 spf_status spfi_solve_column(spf_solver *s, spfi_dense b, spfi_dense x, spf_solver_result *result)

@@ -27,8 +27,9 @@ spf_status spfi_run_ahead_prepare(spf_solver *s)
 {
     spfi_run_ahead *ahead = &s->ahead;
     const spf_operator *m = s->preconditioner;
+    const double step_bytes = (double)s->a->rows * BYTES_PER_ROW * spfi_solver_parts(s);
     const double per_product = s->a->microseconds + (m != NULL ? m->microseconds : 0) +
-                               2 * spfi_kernel_microseconds((double)s->a->rows * BYTES_PER_ROW / 2);
+                               2 * spfi_kernel_microseconds(step_bytes / 2);
     if (s->a->sum != NULL || isinf(per_product))
         return SPF_OK;
     ahead->batch = spfi_max(1, (int64_t)(BATCH_MICROSECONDS / (s->method->products * per_product)));
@@ -38,7 +39,7 @@ spf_status spfi_run_ahead_prepare(spf_solver *s)
     SPFI_TRY(spfi_cuda_event_create(&ahead->events[0]));
     SPFI_TRY(spfi_cuda_event_create(&ahead->events[1]));
     ahead->replayable = s->a->replayable && (m == NULL || m->replayable) &&
-                        (s->transposed == NULL || s->transposed->replayable);
+                        (s->adjoint == NULL || s->adjoint->replayable);
     if (!ahead->replayable || s->method->restarts || ahead->batch == 1)
         return SPF_OK;
     return spfi_cuda_graph_create(s->ctx, queue_batch, s, &ahead->graph);

@@ -7,7 +7,6 @@
 #include "solve/auto/auto.h"
 #include "solve/run_ahead.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { DEFAULT_MAX_ITERATIONS = 10000, DEFAULT_RESTART = 30 };
@@ -24,18 +23,6 @@ const char *spf_reason_name(spf_reason reason)
     static const char *const names[] = {"none",       "converged",  "limit",  "breakdown",
                                         "not finite", "indefinite", "stopped"};
     return (unsigned)reason < SPFI_COUNT(names) ? names[reason] : "unknown";
-}
-
-spfi_saved_error spfi_save_error(void)
-{
-    spfi_saved_error saved;
-    (void)snprintf(saved.text, sizeof saved.text, "%s", spf_last_error());
-    return saved;
-}
-
-void spfi_restore_error(const spfi_saved_error *saved)
-{
-    spfi_set_error("%s", saved->text);
 }
 
 spf_status spfi_solver_vector(spf_solver *s, void **vector)
@@ -159,7 +146,7 @@ static spf_status allocate_workspace(spf_solver *s)
                              &s->host_sums));
     if (s->method->step != NULL)
         SPFI_TRY(SPFI_DISPATCH(s->ctx, spfi_run_ahead_prepare(s), SPF_OK));
-    return spfi_keep_transposed_copies(s->transposed);
+    return spfi_keep_transposed_copies(s->adjoint);
 }
 
 static spf_status check_least_squares(const spf_operator *a, const spf_operator *m)
@@ -229,7 +216,7 @@ void spf_solver_destroy(spf_solver *solver)
     spfi_pool_release(&solver->memory);
     spfi_auto_destroy(solver->automatic);
     spfi_pool_release(&solver->null_space.memory);
-    spf_operator_destroy(solver->transposed);
+    spf_operator_destroy(solver->adjoint);
     spf_operator_destroy(solver->product);
     spf_operator_destroy(solver->preconditioner);
     spf_operator_destroy(solver->a);

@@ -58,7 +58,7 @@ struct spf_solver {
     double
         *host_sums; /* room for SPFI_MAX_SUMS sums, or a dot product with each vector of a basis */
     spfi_run_ahead ahead;
-    spf_operator *product, *transposed; /* LSQR: A M and its transpose */
+    spf_operator *product, *adjoint; /* LSQR: A M and its adjoint */
     spfi_null_space null_space;
     struct spfi_automatic *automatic; /* or NULL; see auto/auto.h */
     int holders; /* the operators made from it; each is a reference beside the caller's */
@@ -73,14 +73,6 @@ spf_status spfi_solver_create(const spfi_method *method, spf_operator *a,
 spf_status spfi_clear_result(spf_solver_result *result);
 spf_status spfi_check_system(const spf_context *ctx, spf_type type, int64_t rows, int64_t cols,
                              spf_array b, spf_array x);
-
-/* The thread's error message, kept across a step whose failure is not the call's. */
-typedef struct {
-    char text[1024];
-} spfi_saved_error;
-
-spfi_saved_error spfi_save_error(void);
-void spfi_restore_error(const spfi_saved_error *saved);
 
 /* The doubles in a dot product of the solver's vectors. */
 static inline int spfi_solver_parts(const spf_solver *s)

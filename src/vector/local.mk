@@ -19,4 +19,5 @@ kernels += \
 
 typed_kernels += \
 	src/vector/dense_kernels.h \
+	src/vector/noise_kernels.h \
 	src/vector/vector_kernels.h

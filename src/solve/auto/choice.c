@@ -22,7 +22,8 @@ static void explain_shift(const spfi_automatic *automatic, spf_auto_choice *choi
 static void explain(const spfi_automatic *automatic, spf_auto_choice *choice)
 {
     const spfi_diagonal_statistics *diagonal = &automatic->statistics.diagonal;
-    APPEND(choice, "%s", automatic->plan->reason);
+    APPEND(choice, "A is %s%s%s", automatic->statistics.is_hermitian ? "" : "not ",
+           automatic->statistics.is_complex ? "Hermitian" : "symmetric", automatic->plan->reason);
     if (choice->reordered)
         APPEND(choice, " Its numbering is scattered, so it is reordered.");
     if (choice->scaled)

@@ -12,69 +12,85 @@
 /* CG and MINRES get the most patience, since they converge after long plateaus, and a restart
  * loses what they have learnt. */
 static const spfi_solver_plan symmetric_dominant = {
-    "A is symmetric, and its diagonal dominates every row, so Jacobi is enough.",
+    ", and its diagonal dominates every row, so Jacobi is enough.",
     25,
     {CG(JACOBI, 500), BICGSTAB(JACOBI, 500), GMRES(ILU0, 500), LAST_RESORT}};
 
 static const spfi_solver_plan definite = {
-    "A is symmetric with a diagonal of one sign, so it is likely to be definite.",
+    " with a diagonal of one sign, so it is likely to be definite.",
     50,
     {CG(AMG, 2000), CG(IC0, 5000), CG(JACOBI, 3000), MINRES(JACOBI, 3000), BICGSTAB(ILU0, 500),
      CG(PLAIN, 3000), LAST_RESORT}};
 
 static const spfi_solver_plan definite_with_hubs = {
-    "A is symmetric with a diagonal of one sign, but its longest rows would fill multigrid's "
+    " with a diagonal of one sign, but its longest rows would fill multigrid's "
     "coarse levels.",
     300,
     {CG(JACOBI, 4000), CG(IC0, 4000), MINRES(JACOBI, 3000), BICGSTAB(ILU0, 500), CG(PLAIN, 3000),
      LAST_RESORT}};
 
 static const spfi_solver_plan saddle_point = {
-    "A is symmetric, and a part of its diagonal is zero or of the other sign, as in a saddle-point "
+    ", and a part of its diagonal is zero or of the other sign, as in a saddle-point "
     "system.",
     200,
     {MINRES(SCHUR_AMG, 500), MINRES(SCHUR_JACOBI, 3000), GMRES(ILU0, 500), MINRES(PLAIN, 3000),
      LAST_RESORT}};
 
 static const spfi_solver_plan indefinite = {
-    "A is symmetric, but its diagonal has zeros or both signs.",
+    ", but its diagonal has zeros or both signs.",
     500,
     {MINRES(SCHUR_JACOBI, 3000), GMRES(ILU0, 500), MINRES(PLAIN, 3000), LAST_RESORT}};
 
 static const spfi_solver_plan unsymmetric_dominant = {
-    "A is not symmetric, but its diagonal dominates every row, so Jacobi is enough.",
+    ", but its diagonal dominates every row, so Jacobi is enough.",
     25,
     {BICGSTAB(JACOBI, 500), GMRES(ILU0, 500), LAST_RESORT}};
 
 /* Plain CG solves some matrices that are nearly symmetric, and soon gives up on the rest. */
 static const spfi_solver_plan unsymmetric = {
-    "A is not symmetric, but its diagonal is sound: of one sign, and not small beside the rows.",
+    ", but its diagonal is sound: of one sign, and not small beside the rows.",
     70,
     {BICGSTAB(AMG, 100), BICGSTAB(ILU0, 500), GMRES(ILU0, 500), BICGSTAB(JACOBI, 1500),
      GMRES(PLAIN, 1000), CG(PLAIN, 2000), LAST_RESORT}};
 
 static const spfi_solver_plan unsymmetric_with_hubs = {
-    "A is not symmetric. Its diagonal is sound, but its longest rows would fill multigrid's coarse "
+    ". Its diagonal is sound, but its longest rows would fill multigrid's coarse "
     "levels.",
     300,
     {BICGSTAB(JACOBI, 1000), BICGSTAB(ILU0, 500), GMRES(ILU0, 500), GMRES(PLAIN, 1000),
      CG(PLAIN, 2000), LAST_RESORT}};
 
 static const spfi_solver_plan general = {
-    "A is not symmetric, and its diagonal has zeros, small entries or both signs.",
+    ", and its diagonal has zeros, small entries or both signs.",
     300,
     {BICGSTAB(ILU0, 500), GMRES(ILU0, 500), BICGSTAB(SCHUR_JACOBI, 1500), GMRES(PLAIN, 1000),
      CG(PLAIN, 2000), LAST_RESORT}};
+
+/* Complex matrices that multigrid and IC(0) are not chosen for. */
+static const spfi_solver_plan complex_negative = {
+    " with a negative diagonal, so it is likely to be definite.",
+    300,
+    {CG(JACOBI, 4000), MINRES(JACOBI, 3000), BICGSTAB(ILU0, 500), CG(PLAIN, 3000), LAST_RESORT}};
+
+static const spfi_solver_plan complex_general = {", and its diagonal does not dominate every row.",
+                                                 300,
+                                                 {BICGSTAB(ILU0, 500), BICGSTAB(JACOBI, 3000),
+                                                  GMRES(ILU0, 500), GMRES(JACOBI, 1500),
+                                                  GMRES(PLAIN, 1000), LAST_RESORT}};
 
 const spfi_solver_plan *spfi_choose_plan(const spfi_system_statistics *s)
 {
     const int64_t of_one_sign = spfi_max(s->diagonal.positive, s->diagonal.negative);
     const bool is_dominant = s->diagonal.dominant == s->rows;
-    if (s->is_symmetric && of_one_sign < s->rows)
-        return 2 * of_one_sign > s->rows && !s->has_hubs ? &saddle_point : &indefinite;
+    const bool is_complex_negative = s->is_complex && s->diagonal.negative > s->diagonal.positive;
+    if (s->is_hermitian && of_one_sign < s->rows)
+        return 2 * of_one_sign > s->rows && !s->has_hubs && !is_complex_negative ? &saddle_point
+                                                                                 : &indefinite;
     if (is_dominant)
-        return s->is_symmetric ? &symmetric_dominant : &unsymmetric_dominant;
-    if (s->is_symmetric)
+        return s->is_hermitian ? &symmetric_dominant : &unsymmetric_dominant;
+    if (s->is_complex && (!s->is_hermitian || is_complex_negative))
+        return s->is_hermitian ? &complex_negative : &complex_general;
+    if (s->is_hermitian)
         return s->has_hubs ? &definite_with_hubs : &definite;
     if (of_one_sign == s->rows && 100 * s->diagonal.weak <= s->rows)
         return s->has_hubs ? &unsymmetric_with_hubs : &unsymmetric;

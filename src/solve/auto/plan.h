@@ -25,7 +25,7 @@ typedef struct {
 enum { SPFI_MOST_ATTEMPTS = 7 };
 
 typedef struct {
-    const char *reason;
+    const char *reason; /* what follows "A is symmetric", "A is not Hermitian" or the like */
     /* The SpMVs that the first attempt is likely to take, without its preconditioner's. */
     int64_t products;
     spfi_attempt attempts[SPFI_MOST_ATTEMPTS + 1];

@@ -1,11 +1,11 @@
 #include "solve/auto/schur.h"
 
+#include "backend/primitives.h"
 #include "convert/to_csr.h"
 #include "formats/csr/csr.h"
 #include "operator/operator.h"
 #include "solve/auto/schur_kernels.h"
 #include "solve/auto/system.h"
-#include "solve/auto/system_kernels.h"
 
 #include <sparsefmt/amg.h>
 #include <sparsefmt/operations.h>
@@ -39,10 +39,9 @@ static spf_status make_jacobi(const spf_matrix *a, double sign, spf_operator **o
 
 static spf_status diagonal_matrix(spf_context *ctx, spf_array d, spf_matrix **out)
 {
-    auto_count_up_args args = {NULL};
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, d.size, sizeof *args.numbers, &args.numbers));
-    SPFI_TRY(run_auto_count_up(ctx, d.size, &args));
-    const spf_array indices = spf_array_i32(args.numbers, d.size);
+    spf_array indices = {NULL, d.size, SPF_I32};
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, d.size, sizeof(int32_t), &indices.data));
+    SPFI_TRY(spfi_sequence(ctx, (spfi_indices){indices.data, false}, d.size));
     return spf_matrix_from_coo(ctx, d.size, d.size, indices, indices, d, 0, out);
 }
 

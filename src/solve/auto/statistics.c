@@ -2,7 +2,7 @@
 #include "convert/to_csr.h"
 #include "solve/auto/fingerprint_kernels.h"
 #include "solve/auto/statistics_kernels.h"
-#include "solve/null_space_kernels.h"
+#include "vector/noise_kernels.h"
 
 #include <sparsefmt/operations.h>
 
@@ -22,14 +22,14 @@ static spf_status measure_diagonal(const spf_matrix *a, spf_array weights, spf_a
     return spfi_read_back(a->ctx, out, args.result, sizeof *out);
 }
 
-static spf_status sample_symmetry(const spf_matrix *a, spf_array weights, bool *is_symmetric)
+static spf_status sample_symmetry(const spf_matrix *a, spf_array weights, bool *is_hermitian)
 {
-    auto_is_unsymmetric_args args = {.weights = weights.data,
-                                     .stride = spfi_max(a->nnz / SYMMETRY_SAMPLES, 1)};
+    auto_is_not_hermitian_args args = {.weights = weights.data,
+                                       .stride = spfi_max(a->nnz / SYMMETRY_SAMPLES, 1)};
     int64_t first = -1;
     SPFI_TRY(spfi_csr_of(a, &args.a));
-    SPFI_TRY(run_auto_is_unsymmetric(a->ctx, a->type, a->nnz / args.stride, &args, &first));
-    *is_symmetric = first < 0;
+    SPFI_TRY(run_auto_is_not_hermitian(a->ctx, a->type, a->nnz / args.stride, &args, &first));
+    *is_hermitian = first < 0;
     return SPF_OK;
 }
 
@@ -38,7 +38,7 @@ static spf_status measure(const spf_matrix *a, spf_array weights, spf_array work
 {
     spfi_row_lengths lengths;
     SPFI_TRY(measure_diagonal(a, weights, work, &out->diagonal));
-    SPFI_TRY(sample_symmetry(a, weights, &out->is_symmetric));
+    SPFI_TRY(sample_symmetry(a, weights, &out->is_hermitian));
     SPFI_TRY(spfi_measure_rows(a, &lengths));
     out->has_hubs = lengths.longest >= spfi_max(HUB_LENGTH, HUB_RATIO * (a->nnz / a->rows));
     return SPF_OK;
@@ -48,7 +48,8 @@ spf_status spfi_measure_system(const spf_matrix *a, spf_array weights, spf_array
                                spfi_system_statistics *out)
 {
     spfi_call scope;
-    *out = (spfi_system_statistics){.rows = a->rows, .is_symmetric = true};
+    *out = (spfi_system_statistics){
+        .rows = a->rows, .is_complex = spfi_is_complex(a->type), .is_hermitian = true};
     if (a->rows == 0)
         return SPF_OK;
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &scope));
@@ -58,7 +59,7 @@ spf_status spfi_measure_system(const spf_matrix *a, spf_array weights, spf_array
 spf_status spfi_fingerprint(const spf_matrix *a, spf_array x, spf_array y, uint64_t *out)
 {
     const auto_hash_args args = {y.data, spf_type_size(y.type), a->ctx->result};
-    SPFI_TRY(run_null_space_probe(a->ctx, x.type, x.size, &(null_space_probe_args){x.data}));
+    SPFI_TRY(run_fill_with_noise(a->ctx, x.type, x.size, &(fill_with_noise_args){1, x.data}));
     SPFI_TRY(spfi_matrix_spmv(1, a, x, 0, y.data));
     SPFI_TRY(run_auto_hash(a->ctx, y.size, &args));
     return spfi_read_back(a->ctx, out, args.result, sizeof *out);

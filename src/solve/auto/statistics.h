@@ -7,8 +7,8 @@
 SPF_BEGIN_DECLARATIONS
 
 typedef struct {
-    /* Rows whose diagonal entry is positive, is negative, is under a tenth of the row's 1-norm, and
-     * clearly outweighs the rest of the row. */
+    /* Rows whose diagonal entry has a positive real part, has a negative one, is under a tenth of
+     * the row's 1-norm, and clearly outweighs the rest of the row. */
     int64_t positive, negative, weak, dominant;
     /* Of the 1-norms of the rows that are not zero. */
     double largest_norm, largest_inverse_norm;
@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     int64_t rows;
     spfi_diagonal_statistics diagonal;
-    bool is_symmetric; /* to within rounding, in a fixed sample of the entries */
+    bool is_complex;
+    bool is_hermitian; /* to within rounding, in a fixed sample of the entries */
     bool has_hubs;     /* rows far longer than the mean, which no mesh has */
 } spfi_system_statistics;
 

@@ -1,4 +1,5 @@
-/* Measuring the diagonal against the rows, and a sample of the entries against their mirrors. */
+/* Measuring the diagonal against the rows, and a sample of the entries against their conjugated
+ * mirrors. */
 #ifndef SPFI_SOLVE_AUTO_STATISTICS_KERNELS_H
 #define SPFI_SOLVE_AUTO_STATISTICS_KERNELS_H
 
@@ -21,7 +22,7 @@ typedef struct {
     spfi_csr a;
     const spfi_element *weights;
     int64_t stride; /* one entry is taken from each so many */
-} auto_is_unsymmetric_args;
+} auto_is_not_hermitian_args;
 
 #ifdef SPFI_TYPED
 
@@ -62,7 +63,7 @@ SPFI_INLINE void auto_weigh_row_finish(const auto_weigh_row_args *k,
 
 /* The difference is set against the smaller of the two rows, since an entry that assembly has
  * nearly cancelled keeps the rounding errors of its terms. */
-SPFI_INLINE bool auto_is_unsymmetric(const auto_is_unsymmetric_args *k, int64_t sample)
+SPFI_INLINE bool auto_is_not_hermitian(const auto_is_not_hermitian_args *k, int64_t sample)
 {
     const spfi_value *values = (const spfi_value *)k->a.values;
     const int64_t position =
@@ -80,6 +81,6 @@ SPFI_INLINE bool auto_is_unsymmetric(const auto_is_unsymmetric_args *k, int64_t 
 #endif
 
 SPFI_TYPED_KERNEL(REDUCE, auto_weigh_row)
-SPFI_TYPED_KERNEL(FIND, auto_is_unsymmetric)
+SPFI_TYPED_KERNEL(FIND, auto_is_not_hermitian)
 
 #endif

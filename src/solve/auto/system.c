@@ -55,13 +55,17 @@ static spf_status permute_matrix(const spfi_system *system, spf_matrix **out)
 static spf_status keep_modes(spfi_system *system, spfi_modes modes)
 {
     const int64_t rows = system->given->rows;
-    auto_move_mode_args args = {system->permutation.data, modes.count, modes.values, NULL};
+    const spf_array kept = {NULL, rows * modes.count,
+                            spfi_value_type_of(system->given->type)->wide};
+    const int64_t row_length = (int64_t)modes.count * spfi_value_type_of(kept.type)->parts;
+    spf_dense *block = &system->multigrid.near_null_space;
     if (modes.values == NULL)
         return SPF_OK;
-    SPFI_TRY(spfi_alloc(&system->memory, rows * modes.count, sizeof *args.to, &args.to));
-    system->multigrid.near_null_space = (spf_dense){spf_array_f64(args.to, rows * modes.count),
-                                                    rows, modes.count, modes.count, SPF_ROW_MAJOR};
-    return run_auto_move_mode(system->given->ctx, rows * modes.count, &args);
+    *block = (spf_dense){kept, rows, modes.count, modes.count, SPF_ROW_MAJOR};
+    SPFI_TRY(spfi_alloc(&system->memory, kept.size, spf_type_size(kept.type), &block->values.data));
+    const auto_move_mode_args args = {system->permutation.data, row_length, modes.values,
+                                      block->values.data};
+    return run_auto_move_mode(system->given->ctx, rows * row_length, &args);
 }
 
 static spf_status order(spfi_system *system, const spf_auto_options *options, int64_t products)

@@ -1,18 +1,8 @@
-/* Numbering rows, and taking the nodes and the near-null space through a permutation. */
+/* Taking the nodes and the near-null space through a permutation. */
 #ifndef SPFI_SOLVE_AUTO_SYSTEM_KERNELS_H
 #define SPFI_SOLVE_AUTO_SYSTEM_KERNELS_H
 
 #include "backend/kernel.h"
-
-typedef struct {
-    int32_t *numbers;
-} auto_count_up_args;
-
-SPFI_INLINE void auto_count_up(const auto_count_up_args *k, int64_t i)
-{
-    k->numbers[i] = (int32_t)i;
-}
-SPFI_MAP_KERNEL(auto_count_up)
 
 typedef struct {
     const int32_t *permutation;
@@ -28,7 +18,7 @@ SPFI_FIND_KERNEL(auto_splits_node)
 
 typedef struct {
     const int32_t *permutation; /* or NULL */
-    int64_t count;
+    int64_t count;              /* the doubles in a row */
     const double *from;
     double *to;
 } auto_move_mode_args;
