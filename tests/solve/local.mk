@@ -7,6 +7,11 @@ tests_test_solve_LDADD = $(TEST_LIBS)
 tests_test_solve_SOURCES = \
 	tests/solve/auto.c \
 	tests/solve/block.c \
+	tests/solve/complex_auto.c \
+	tests/solve/complex_methods.c \
+	tests/solve/complex_operators.c \
+	tests/solve/complex_systems.c \
+	tests/solve/complex_systems.h \
 	tests/solve/compose.c \
 	tests/solve/endings.c \
 	tests/solve/failures.c \

@@ -16,6 +16,9 @@ Suite *null_space_suite(void);
 Suite *block_suite(void);
 Suite *auto_suite(void);
 Suite *real_system_suite(void);
+Suite *complex_method_suite(void);
+Suite *complex_operator_suite(void);
+Suite *complex_auto_suite(void);
 
 typedef enum { NO_PRECONDITIONER, JACOBI, CHEBYSHEV } preconditioner_kind;
 

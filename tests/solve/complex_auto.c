@@ -1,0 +1,123 @@
+/* The automatic solver on complex systems. */
+#include "complex_systems.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SIDE = 6, ORDER = SIDE * SIDE };
+
+static void expect_choice(const spf_solver *solver, spf_method method, const char *preconditioner,
+                          const char *words)
+{
+    const spf_auto_choice choice = choice_of(solver);
+    EXPECT_MSG(choice.method == method && strcmp(choice.preconditioner, preconditioner) == 0 &&
+                   choice.fallbacks == 0 && strstr(choice.reason, words) != NULL,
+               "it chose %s with %s: %s", spf_method_name(choice.method), choice.preconditioner,
+               choice.reason);
+}
+
+static void expect_solved_by(test_cell cell, dense_system a, spf_method method,
+                             const char *preconditioner, const char *words)
+{
+    test_label(TEST_LABEL_STEP, "%s with %s", spf_method_name(method), preconditioner);
+    spf_solver *solver = automatic_solver(complex_matrix(cell, a), AUTO_DEFAULTS);
+    EXPECT_SOLUTION(cell, solver, a);
+    expect_choice(solver, method, preconditioner, words);
+}
+
+/* The last two rows and columns become constraints. */
+static dense_system saddle_point_system(void)
+{
+    const dense_system a = magnetic_system(SIDE, 0);
+    for (int i = ORDER - 2; i < ORDER; i++)
+        for (int j = ORDER - 2; j < ORDER; j++)
+            a.values[i * ORDER + j] = 0;
+    return a;
+}
+
+START_TEST(it_tells_hermitian_from_complex_symmetric)
+{
+    FOR_COMPLEX_TYPES (cell) {
+        expect_solved_by(cell, magnetic_system(SIDE, 0), SPF_METHOD_CG, "amg", "A is Hermitian");
+        expect_solved_by(cell, magnetic_system(SIDE, 2), SPF_METHOD_CG, "jacobi", "dominates");
+        expect_solved_by(cell, dense_scaled(magnetic_system(SIDE, 0), -1), SPF_METHOD_CG, "jacobi",
+                         "negative diagonal");
+        expect_solved_by(cell, saddle_point_system(), SPF_METHOD_MINRES, "schur-amg", "saddle");
+        expect_solved_by(cell, helmholtz_system(SIDE), SPF_METHOD_BICGSTAB, "ilu0",
+                         "A is not Hermitian");
+        expect_solved_by(cell, magnetic_system(SIDE, J / 8), SPF_METHOD_BICGSTAB, "ilu0",
+                         "A is not Hermitian");
+        expect_solved_by(cell, magnetic_system(SIDE, 5 * J), SPF_METHOD_BICGSTAB, "jacobi",
+                         "dominates");
+    }
+}
+END_TEST
+
+START_TEST(it_solves_near_the_ends_of_the_range)
+{
+    FOR_COMPLEX_TYPES (cell) {
+        for (int sign = -1; sign <= 1; sign += 2) {
+            const double scale = pow(cell.type == SPF_C64 ? 1e20 : 1e200, sign);
+            expect_solved_by(cell, dense_scaled(magnetic_system(SIDE, 0), scale), SPF_METHOD_CG,
+                             "amg", "A is Hermitian");
+            expect_solved_by(cell, dense_scaled(helmholtz_system(SIDE), scale), SPF_METHOD_BICGSTAB,
+                             "ilu0", "A is not Hermitian");
+        }
+    }
+}
+END_TEST
+
+START_TEST(it_solves_the_small_rows_too)
+{
+    const dense_system a = helmholtz_system(SIDE);
+    for (int j = 0; j < ORDER; j++)
+        a.values[j] *= 1e12 * J;
+    FOR_COMPLEX_TYPES (cell) {
+        expect_solved_by(cell, a, SPF_METHOD_BICGSTAB, "ilu0", "scaled residual");
+    }
+}
+END_TEST
+
+START_TEST(it_chooses_again_when_only_imaginary_parts_change)
+{
+    FOR_COMPLEX_TYPES (cell) {
+        spf_matrix *a = complex_matrix(cell, magnetic_system(SIDE, 0));
+        spf_solver *solver = automatic_solver(a, AUTO_DEFAULTS);
+        EXPECT_OK(spf_matrix_add_scalar_z(a, SPF_PART_DIAGONAL, (spf_complex){0, 0.125}));
+        EXPECT_SOLUTION(cell, solver, magnetic_system(SIDE, J / 8));
+        expect_choice(solver, SPF_METHOD_BICGSTAB, "ilu0", "A is not Hermitian");
+    }
+}
+END_TEST
+
+/* The iterations of multigrid itself show that both parts of the modes reach it. */
+START_TEST(it_passes_on_a_complex_near_null_space)
+{
+    const dense_system a = magnetic_system(24, 0);
+    FOR_COMPLEX_TYPES (cell) {
+        const spf_matrix *matrix = complex_matrix(cell, a);
+        const spf_dense modes =
+            columns_of(complex_upload(cell, complex_noise(2 * a.rows, 3), 2 * a.rows), 2);
+        spf_amg_options options = SPF_AMG_OPTIONS_INIT;
+        spf_operator *amg = NULL;
+        options.near_null_space = modes;
+        EXPECT_OK(spf_operator_amg(matrix, &options, &amg));
+        EXPECT(spf_operator_amg_levels(keep_operator(amg)) > 1);
+        EXPECT(EXPECT_SOLUTION(
+                   cell, automatic_solver(matrix, AUTO_OPTIONS(.near_null_space = modes)), a) ==
+               EXPECT_SOLUTION(cell, new_solver(SPF_METHOD_CG, operator_of(matrix), amg, DEFAULTS),
+                               a));
+    }
+}
+END_TEST
+
+Suite *complex_auto_suite(void)
+{
+    Suite *suite = suite_create("complex_auto");
+    test_add_backends(suite, it_tells_hermitian_from_complex_symmetric);
+    test_add_backends(suite, it_solves_near_the_ends_of_the_range);
+    test_add_backends(suite, it_solves_the_small_rows_too);
+    test_add_backends(suite, it_chooses_again_when_only_imaginary_parts_change);
+    test_add_backends(suite, it_passes_on_a_complex_near_null_space);
+    return suite;
+}
