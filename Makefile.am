@@ -93,8 +93,10 @@ include tests/interface/local.mk
 include tests/ops/local.mk
 include tests/products/local.mk
 include tests/io/local.mk
+include tests/bindings/local.mk
 include docs/local.mk
 include packaging/local.mk
+include bindings/fortran/local.mk
 
 if !HAVE_CHECK
 check-local:

@@ -11,7 +11,12 @@ AC_SUBST([LIBTOOL_VERSION], [0:0:0])
 
 : "${CFLAGS=-O3 -g}"
 : "${AR_FLAGS=cr}"
+# C++ and Fortran only pass calls on to C, so more optimization would just lengthen the build.
+: "${CXXFLAGS=-O1}"
+: "${FCFLAGS=-O1}"
 AC_PROG_CC
+AC_PROG_CXX
+AC_PROG_FC
 AM_PROG_AR
 LT_INIT
 PKG_PROG_PKG_CONFIG
@@ -22,6 +27,9 @@ SPF_ZLIB
 SPF_CUDA
 SPF_CUSPARSE
 SPF_MPI
+SPF_FORTRAN
+SPF_PETSC
+SPF_EIGEN
 SPF_CHECK
 SPF_WARNINGS
 
@@ -34,6 +42,7 @@ AC_SUBST([enable_shared])
 AC_CONFIG_FILES([
   Makefile
   packaging/sparsefmt.pc
+  packaging/sparsefmt-fortran.pc
   packaging/sparsefmt-mpi.pc
   packaging/sparsefmt-config.cmake
   packaging/sparsefmt-config-version.cmake
@@ -51,6 +60,9 @@ $PACKAGE_STRING is configured:
   GPU code     $spf_arch_summary
   cuSPARSE     $spf_cusparse_summary
   MPI          $spf_mpi_summary
+  Fortran      $spf_fortran_summary
   tests        $spf_check_summary
+  PETSc tests  $spf_petsc_summary
+  Eigen tests  $spf_eigen_summary
 
 SUMMARY

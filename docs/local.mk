@@ -5,9 +5,11 @@ nobase_dist_doc_DATA = \
 	docs/benchmark.md \
 	docs/command.md \
 	docs/cpu.md \
+	docs/eigen.md \
 	docs/factorizations.md \
 	docs/files.md \
 	docs/formats.md \
+	docs/fortran.md \
 	docs/install.md \
 	docs/limits.md \
 	docs/migration.md \
@@ -16,6 +18,7 @@ nobase_dist_doc_DATA = \
 	docs/operations.md \
 	docs/operators.md \
 	docs/performance.md \
+	docs/petsc.md \
 	docs/products.md \
 	docs/solvers.md \
 	docs/testing.md \
@@ -25,10 +28,13 @@ nobase_dist_doc_DATA = \
 	docs/images/hyb.svg \
 	docs/images/packed.svg \
 	docs/images/speed.svg \
+	examples/eigen_solve.cpp \
 	examples/eigenpairs.c \
+	examples/fortran_solve.f90 \
 	examples/heat.c \
 	examples/mpi_solve.c \
 	examples/pagerank.c \
+	examples/petsc_solve.c \
 	examples/stencil.c \
 	examples/stencil_cuda.cu \
 	examples/stokes.c

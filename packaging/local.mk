@@ -1,5 +1,8 @@
 # How other builds find the installed libraries: pkg-config and CMake.
 
+# Headers for other libraries' users. They are installed whether or not those libraries are there.
+sparsefmtinclude_HEADERS += include/sparsefmt/eigen.hpp include/sparsefmt/petsc.h
+
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = packaging/sparsefmt.pc
 if HAVE_MPI

@@ -26,18 +26,22 @@ check-interface: $(interfaces)
 update-interface: $(interfaces)
 	cp $(interfaces) $(top_srcdir)/tests/interface/
 
-# Each header compiles alone, and twice over, as C99 and as C++. Only the two that exist to work
-# with cuSPARSE and MPI may use those libraries' headers.
+# Each header compiles alone, and twice over, as C99 and as C++. Only those that exist to work with
+# another library may use its headers. Eigen's is C++ alone.
 header_flags = -I$(top_srcdir)/include -Wall -Wextra -Wpedantic -Wundef -Werror -fsyntax-only
 check-headers:
 	@for header in $(patsubst include/%,%,$(include_HEADERS) $(sparsefmtinclude_HEADERS)); do \
+	    as_c='$(CC) -xc -std=c99'; \
 	    case $$header in \
+	    */eigen.hpp) test -z '@HAVE_EIGEN_FALSE@' && continue; extra='$(EIGEN_CFLAGS)' as_c= ;; \
+	    */petsc.h) test -z '@HAVE_PETSC_FALSE@' && continue; \
+	        extra='$(PETSC_CFLAGS) $(MPI_CFLAGS)' ;; \
 	    */cusparse.h) test $(SPFI_HAVE_CUSPARSE) = 1 || continue; extra='$(CUDA_CPPFLAGS)' ;; \
 	    */mpi.h) extra='$(MPI_CFLAGS) -DOMPI_SKIP_MPICXX' ;; \
 	    *) extra= ;; \
 	    esac; \
 	    echo "  CHECK    $$header"; \
-	    for compiler in '$(CC) -xc -std=c99' '$(CXX) -xc++ -std=c++11'; do \
+	    for compiler in $${as_c:+"$$as_c"} '$(CXX) -xc++ -std=c++11'; do \
 	        printf '#include <%s>\n#include <%s>\nint main(void);\n' $$header $$header | \
 	            $$compiler $(header_flags) $$extra - || exit 1; \
 	    done; \
