@@ -10,6 +10,7 @@ endif
 
 tests_support_libsupport_la_SOURCES = \
 	tests/support/arrays.c tests/support/arrays.h \
+	tests/support/complex_values.c tests/support/complex_values.h \
 	tests/support/data.c tests/support/data.h \
 	tests/support/grid.c tests/support/grid.h \
 	tests/support/machine.h \

@@ -11,11 +11,19 @@ static int by_column(const void *left, const void *right)
 
 /* A dense row for Gustavson's method, and the columns that are in use. */
 typedef struct {
-    double *sums;
+    double *sums, *imaginary; /* the second is NULL for a real type */
     bool *used;
     int32_t *columns;
     int64_t count;
 } accumulator;
+
+static void add_term(accumulator *row, spf_type type, int32_t j, spf_complex a, spf_complex b)
+{
+    row->sums[j] = test_round(type, row->sums[j] + test_round(type, a.re * b.re - a.im * b.im));
+    if (row->imaginary != NULL)
+        row->imaginary[j] =
+            test_round(type, row->imaginary[j] + test_round(type, a.re * b.im + a.im * b.re));
+}
 
 static void accumulate_row(accumulator *row, spf_type type, test_reference a, test_reference b,
                            int64_t i)
@@ -26,8 +34,8 @@ static void accumulate_row(accumulator *row, spf_type type, test_reference a, te
             if (!row->used[j])
                 row->columns[row->count++] = j;
             row->used[j] = true;
-            row->sums[j] =
-                test_round(type, row->sums[j] + test_round(type, a.values[k] * b.values[m]));
+            add_term(row, type, j, (spf_complex){a.values[k], test_imaginary(a, k)},
+                     (spf_complex){b.values[m], test_imaginary(b, m)});
         }
 }
 
@@ -37,6 +45,10 @@ static void append_row(accumulator *row, test_reference *c, int64_t i)
     for (int64_t k = 0; k < row->count; k++) {
         const int32_t j = row->columns[k];
         c->columns[c->nnz] = j;
+        if (row->imaginary != NULL) {
+            c->imaginary[c->nnz] = row->imaginary[j];
+            row->imaginary[j] = 0;
+        }
         c->values[c->nnz++] = row->sums[j];
         row->sums[j] = 0;
         row->used[j] = false;
@@ -56,9 +68,11 @@ static int64_t most_entries(test_reference a, test_reference b)
 static test_reference plain_spgemm(spf_type type, test_reference a, test_reference b)
 {
     test_reference c = test_new_reference(a.rows, b.cols, most_entries(a, b));
+    c.imaginary = test_is_complex(type) ? test_alloc(c.nnz, sizeof(double)) : NULL;
     const int mark = test_mark();
-    accumulator row = {test_alloc(b.cols, sizeof(double)), test_alloc(b.cols, sizeof(bool)),
-                       test_alloc(b.nnz, sizeof(int32_t)), 0};
+    accumulator row = {test_alloc(b.cols, sizeof(double)),
+                       c.imaginary != NULL ? test_alloc(b.cols, sizeof(double)) : NULL,
+                       test_alloc(b.cols, sizeof(bool)), test_alloc(b.nnz, sizeof(int32_t)), 0};
     c.nnz = 0;
     for (int64_t i = 0; i < a.rows; i++) {
         accumulate_row(&row, type, a, b, i);
@@ -77,18 +91,24 @@ const sparse_product sparse_products[SPARSE_PRODUCTS] = {
     {"spf_spgemm", spf_spgemm, spf_spgemm_update, plain_spgemm},
     {"spf_galerkin", spf_galerkin, spf_galerkin_update, plain_galerkin}};
 
+static test_reference with_random_values(spf_type type, test_reference r, uint64_t seed)
+{
+    r.values = test_reals(type, r.nnz, seed);
+    r.imaginary = test_is_complex(type) ? test_reals(type, r.nnz, ~seed) : NULL;
+    return r;
+}
+
 factor new_factor(test_cell cell, test_reference pattern, uint64_t seed)
 {
-    pattern.values = test_reals(cell.type, pattern.nnz, seed);
+    pattern = with_random_values(cell.type, pattern, seed);
     return (factor){test_matrix(cell, pattern), pattern};
 }
 
 void set_random_values(factor *f, uint64_t seed)
 {
     const spf_type type = spf_matrix_type(f->matrix);
-    test_reference *r = &f->reference;
-    r->values = test_reals(type, r->nnz, seed);
-    EXPECT_OK(spf_matrix_set_values(f->matrix, test_host_array(type, r->values, r->nnz)));
+    f->reference = with_random_values(type, f->reference, seed);
+    EXPECT_OK(spf_matrix_set_values(f->matrix, test_values_of(type, f->reference)));
 }
 
 spf_matrix *product_of(int kind, const spf_matrix *a, const spf_matrix *b, unsigned flags)

@@ -5,19 +5,38 @@
 #include <math.h>
 #include <string.h>
 
+bool test_is_complex(spf_type type)
+{
+    return type == SPF_C64 || type == SPF_C128;
+}
+
+spf_type test_real_type(spf_type type)
+{
+    if (!test_is_complex(type))
+        return type;
+    return type == SPF_C64 ? SPF_F32 : SPF_F64;
+}
+
+spf_array test_parts(spf_array array)
+{
+    return (spf_array){array.data, array.size * (1 + test_is_complex(array.type)),
+                       test_real_type(array.type)};
+}
+
 double test_round(spf_type type, double value)
 {
-    return type == SPF_F32 ? (double)(float)value : value;
+    return test_real_type(type) == SPF_F32 ? (double)(float)value : value;
 }
 
 double test_epsilon(spf_type type)
 {
-    return type == SPF_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
+    return test_real_type(type) == SPF_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
 }
 
 double test_get(spf_array host, int64_t i)
 {
-    switch (host.type) {
+    i *= 1 + test_is_complex(host.type);
+    switch (test_real_type(host.type)) {
     case SPF_F32:
         return (double)((const float *)host.data)[i];
     case SPF_I32:
@@ -29,7 +48,12 @@ double test_get(spf_array host, int64_t i)
     }
 }
 
-void test_set(spf_array host, int64_t i, double value)
+double test_get_imaginary(spf_array host, int64_t i)
+{
+    return test_is_complex(host.type) ? test_get(test_parts(host), 2 * i + 1) : 0;
+}
+
+static void set_real(spf_array host, int64_t i, double value)
 {
     switch (host.type) {
     case SPF_F32:
@@ -46,11 +70,29 @@ void test_set(spf_array host, int64_t i, double value)
     }
 }
 
+void test_set(spf_array host, int64_t i, double value)
+{
+    if (test_is_complex(host.type)) {
+        i *= 2;
+        set_real(test_parts(host), i + 1, 0);
+    }
+    set_real(test_parts(host), i, value);
+}
+
 spf_array test_host_array(spf_type type, const double *values, int64_t size)
 {
     const spf_array host = {test_alloc(size, spf_type_size(type)), size, type};
     for (int64_t i = 0; values != NULL && i < size; i++)
         test_set(host, i, values[i]);
+    return host;
+}
+
+spf_array test_host_pairs(spf_type type, const double *values, const double *imaginary,
+                          int64_t size)
+{
+    const spf_array host = test_host_array(type, values, size);
+    for (int64_t i = 0; test_is_complex(type) && imaginary != NULL && i < size; i++)
+        test_set(test_parts(host), 2 * i + 1, imaginary[i]);
     return host;
 }
 
@@ -159,14 +201,14 @@ void test_expect_array(test_place place, spf_context *ctx, spf_array got, const 
 void test_expect_same_bits(test_place place, spf_context *ctx, spf_array got, spf_array wanted)
 {
     const int mark = test_mark();
-    const size_t size = spf_type_size(got.type);
+    const size_t size = spf_type_size(test_real_type(got.type));
     if (got.size != wanted.size || got.type != wanted.type)
         test_fail_at(place, "the arrays differ in size or type");
-    got = test_on_host(ctx, got);
-    wanted = test_on_host(ctx, wanted);
+    got = test_parts(test_on_host(ctx, got));
+    wanted = test_parts(test_on_host(ctx, wanted));
     for (size_t i = 0; i < (size_t)got.size; i++)
         if (memcmp((char *)got.data + i * size, (char *)wanted.data + i * size, size) != 0)
-            test_fail_at(place, "element %zu is %a instead of %a", i, test_get(got, (int64_t)i),
+            test_fail_at(place, "number %zu is %a instead of %a", i, test_get(got, (int64_t)i),
                          test_get(wanted, (int64_t)i));
     test_release_to(mark);
 }

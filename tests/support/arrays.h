@@ -1,4 +1,5 @@
-/* Moving numbers to and from a context. On the host a test holds every type as double. */
+/* Moving numbers to and from a context. On the host a test holds every type as double, and a
+ * complex element by its real part; complex_values.h has whole ones. */
 #ifndef TESTS_SUPPORT_ARRAYS_H
 #define TESTS_SUPPORT_ARRAYS_H
 
@@ -14,15 +15,25 @@
 #define INDICES(cell, ...)                                                                         \
     test_upload((cell).ctx, SPF_I32, NUMBERS(__VA_ARGS__), NUMBER_COUNT(__VA_ARGS__))
 
+bool test_is_complex(spf_type type);
+/* The type of a complex type's parts. Any other is its own. */
+spf_type test_real_type(spf_type type);
+/* The same memory as reals, two to a complex element. */
+spf_array test_parts(spf_array array);
+
 double test_round(spf_type type, double value);
 double test_epsilon(spf_type type);
 
 /* Elements of an array in host memory. */
 double test_get(spf_array host, int64_t i);
+double test_get_imaginary(spf_array host, int64_t i);
 void test_set(spf_array host, int64_t i, double value);
 
 /* New arrays: in host memory (zeros if `values` is NULL), and in the context's. */
 spf_array test_host_array(spf_type type, const double *values, int64_t size);
+/* A real type leaves out `imaginary`, which may be NULL too. */
+spf_array test_host_pairs(spf_type type, const double *values, const double *imaginary,
+                          int64_t size);
 spf_array test_zeros(spf_context *ctx, spf_type type, int64_t size);
 spf_array test_filled(spf_context *ctx, spf_type type, int64_t size, double value);
 spf_array test_upload(spf_context *ctx, spf_type type, const double *values, int64_t size);

@@ -22,6 +22,15 @@ void test_add_csr_grid(Suite *suite, const TTest *test);
  */
 void test_add_half_grid(Suite *suite, const TTest *test);
 void test_add_gpu_grid(Suite *suite, const TTest *test);
+/* Those have real types. These have the complex ones: in each format, and in CSR. */
+void test_add_complex_grid(Suite *suite, const TTest *test);
+void test_add_complex_csr_grid(Suite *suite, const TTest *test);
+/* All four types in CSR. On the GPU each has one width. */
+void test_add_typed_grid(Suite *suite, const TTest *test);
+/* For a costly test: each format has a real and a complex type, and both widths. And that on the
+ * GPU alone. */
+void test_add_sweep_grid(Suite *suite, const TTest *test);
+void test_add_gpu_sweep_grid(Suite *suite, const TTest *test);
 test_cell test_grid_cell(int index);
 
 /* Adds a test that runs once on each back end, and starts with test_backend_context(_i), or with

@@ -26,32 +26,48 @@ spf_matrix *test_convert(const spf_matrix *a, spf_format format)
     return test_keep(converted);
 }
 
+spf_array test_values_of(spf_type type, test_reference reference)
+{
+    return test_host_pairs(type, reference.values, reference.imaginary, reference.nnz);
+}
+
 spf_matrix *test_matrix(test_cell cell, test_reference reference)
 {
     spf_matrix *a = NULL;
     EXPECT_OK(spf_matrix_from_csr(cell.ctx, reference.rows, reference.cols,
                                   spf_array_i64(reference.offsets, reference.rows + 1),
                                   spf_array_i32(reference.columns, reference.nnz),
-                                  test_host_array(cell.type, reference.values, reference.nnz), 0,
-                                  &a));
+                                  test_values_of(cell.type, reference), 0, &a));
     test_keep(a);
     return cell.format == SPF_FORMAT_CSR ? a : test_convert(a, cell.format);
 }
 
 test_reference test_entries(const spf_matrix *a)
 {
-    const test_reference held =
+    test_reference held =
         test_new_reference(spf_matrix_rows(a), spf_matrix_cols(a), spf_matrix_nnz(a));
     const spf_array values = test_host_array(spf_matrix_type(a), NULL, held.nnz);
     EXPECT_OK(spf_matrix_to_csr(a, spf_array_i64(held.offsets, held.rows + 1),
                                 spf_array_i32(held.columns, held.nnz), values));
     for (int64_t k = 0; k < held.nnz; k++)
         held.values[k] = test_get(values, k);
+    if (test_is_complex(values.type))
+        held.imaginary = test_alloc(held.nnz, sizeof *held.imaginary);
+    for (int64_t k = 0; held.imaginary != NULL && k < held.nnz; k++)
+        held.imaginary[k] = test_get_imaginary(values, k);
     return held;
 }
 
-static bool matches(double got, double wanted, double relative)
+static bool matches(spf_type type, test_reference a, test_reference b, int64_t k, double relative)
 {
+    const double got = a.values[k];
+    const double wanted = test_round(type, b.values[k]);
+    if (test_is_complex(type)) {
+        const double imaginary = test_round(type, test_imaginary(b, k));
+        const double tolerance = relative * hypot(wanted, imaginary);
+        return test_is_close(got, wanted, tolerance) &&
+               test_is_close(test_imaginary(a, k), imaginary, tolerance);
+    }
     if (relative == 0 && wanted == 0 && (signbit(got) != 0) != (signbit(wanted) != 0))
         return false;
     return test_is_close(got, wanted, relative * fabs(wanted));
@@ -73,11 +89,12 @@ void test_expect_matrix(test_place place, const spf_matrix *a, test_reference wa
             test_fail_at(place, "offset %" PRId64 " is %" PRId64 " instead of %" PRId64, i,
                          got.offsets[i], wanted.offsets[i]);
     for (int64_t k = 0; k < got.nnz; k++)
-        if (got.columns[k] != wanted.columns[k] ||
-            !matches(got.values[k], test_round(type, wanted.values[k]), relative))
+        if (got.columns[k] != wanted.columns[k] || !matches(type, got, wanted, k, relative))
             test_fail_at(place,
-                         "entry %" PRId64 " is %.17g in column %d instead of %.17g in column %d", k,
-                         got.values[k], got.columns[k], wanted.values[k], wanted.columns[k]);
+                         "entry %" PRId64
+                         " is %.17g%+.17gi in column %d instead of %.17g%+.17gi in column %d",
+                         k, got.values[k], test_imaginary(got, k), got.columns[k], wanted.values[k],
+                         test_imaginary(wanted, k), wanted.columns[k]);
     test_release_to(mark);
 }
 

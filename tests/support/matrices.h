@@ -12,6 +12,9 @@ spf_matrix *test_keep(spf_matrix *a);
 spf_matrix *test_matrix(test_cell cell, test_reference reference);
 spf_matrix *test_convert(const spf_matrix *a, spf_format format);
 
+/* The reference's values in host memory. */
+spf_array test_values_of(spf_type type, test_reference reference);
+
 /* The entries that a matrix holds. */
 test_reference test_entries(const spf_matrix *a);
 
@@ -23,7 +26,7 @@ void test_expect_product(test_place place, spf_transpose op, double alpha, const
                          double beta, test_reference reference);
 
 /* The same shape and pattern, and values within a relative tolerance of the wanted ones rounded to
- * the matrix's type. A tolerance of 0 also tells -0 from 0. */
+ * the matrix's type. A tolerance of 0 also tells a real -0 from 0. */
 #define EXPECT_MATRIX(a, wanted, relative) test_expect_matrix(TEST_HERE, a, wanted, relative)
 
 /* y = alpha op(A) x + beta y for random x and y of small integers; if beta is 0, y starts as NaN.

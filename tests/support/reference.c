@@ -9,7 +9,8 @@ test_reference test_new_reference(int64_t rows, int64_t cols, int64_t nnz)
                             nnz,
                             test_alloc(rows + 1, sizeof(int64_t)),
                             test_alloc(nnz, sizeof(int32_t)),
-                            test_alloc(nnz, sizeof(double))};
+                            test_alloc(nnz, sizeof(double)),
+                            NULL};
 }
 
 typedef struct {
@@ -62,7 +63,9 @@ test_triplet *test_to_triplets(test_reference a)
 
 test_reference test_transposed(test_reference a)
 {
-    const test_reference t = test_new_reference(a.cols, a.rows, a.nnz);
+    test_reference t = test_new_reference(a.cols, a.rows, a.nnz);
+    if (a.imaginary != NULL)
+        t.imaginary = test_alloc(a.nnz, sizeof *t.imaginary);
     int64_t *filled = test_alloc(t.rows, sizeof *filled);
     for (int64_t k = 0; k < a.nnz; k++)
         t.offsets[a.columns[k] + 1]++;
@@ -73,6 +76,8 @@ test_reference test_transposed(test_reference a)
             const int64_t place = t.offsets[a.columns[k]] + filled[a.columns[k]]++;
             t.columns[place] = (int32_t)i;
             t.values[place] = a.values[k];
+            if (a.imaginary != NULL)
+                t.imaginary[place] = a.imaginary[k];
         }
     return t;
 }

@@ -10,6 +10,7 @@ typedef struct {
     int64_t *offsets;
     int32_t *columns;
     double *values;
+    double *imaginary; /* parts of the values, or NULL for zeros */
 } test_reference;
 
 typedef struct {
@@ -34,6 +35,11 @@ test_reference test_transposed(test_reference a);
 
 /* The same pattern with other values, which are not copied. */
 test_reference test_with_values(test_reference a, double *values);
+
+static inline double test_imaginary(test_reference a, int64_t k)
+{
+    return a.imaginary != NULL ? a.imaginary[k] : 0;
+}
 
 /* The position of an entry, or -1 if it is not stored. */
 int64_t test_find(test_reference a, int64_t row, int64_t col);
