@@ -92,6 +92,7 @@ include tests/mpi/local.mk
 include tests/interface/local.mk
 include tests/ops/local.mk
 include tests/products/local.mk
+include tests/complex/local.mk
 include tests/io/local.mk
 include docs/local.mk
 include packaging/local.mk

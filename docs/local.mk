@@ -4,6 +4,7 @@ nobase_dist_doc_DATA = \
 	docs/architecture.md \
 	docs/benchmark.md \
 	docs/command.md \
+	docs/complex.md \
 	docs/cpu.md \
 	docs/factorizations.md \
 	docs/files.md \
@@ -27,6 +28,7 @@ nobase_dist_doc_DATA = \
 	docs/images/speed.svg \
 	examples/eigenpairs.c \
 	examples/heat.c \
+	examples/helmholtz.c \
 	examples/mpi_solve.c \
 	examples/pagerank.c \
 	examples/stencil.c \

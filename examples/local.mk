@@ -11,3 +11,6 @@ examples_eigenpairs_SOURCES = examples/eigenpairs.c
 examples_heat_SOURCES = examples/heat.c
 examples_pagerank_SOURCES = examples/pagerank.c
 examples_stokes_SOURCES = examples/stokes.c
+
+noinst_PROGRAMS += examples/helmholtz
+examples_helmholtz_SOURCES = examples/helmholtz.c

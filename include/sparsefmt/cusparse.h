@@ -41,7 +41,16 @@ static inline spf_status spfi_cusparse_check(cusparseStatus_t status)
 
 static inline cudaDataType spfi_cusparse_value_type(const spf_matrix *a)
 {
-    return spf_matrix_type(a) == SPF_F32 ? CUDA_R_32F : CUDA_R_64F;
+    switch (spf_matrix_type(a)) {
+    case SPF_F32:
+        return CUDA_R_32F;
+    case SPF_C64:
+        return CUDA_C_32F;
+    case SPF_C128:
+        return CUDA_C_64F;
+    default:
+        return CUDA_R_64F;
+    }
 }
 
 static inline spf_status spfi_cusparse_own_offsets(spf_cusparse_view *view, spf_array offsets)
@@ -163,9 +172,31 @@ static inline spf_array spfi_cusparse_indices(const void *data, int64_t size,
                                       : spf_array_i32((const int32_t *)data, size);
 }
 
+/* Whether the library has that type of values. If so, *out is the array. */
+static inline int spfi_cusparse_values(const void *data, int64_t size, cudaDataType type,
+                                       spf_array *out)
+{
+    switch (type) {
+    case CUDA_R_32F:
+        *out = spf_array_f32((const float *)data, size);
+        return 1;
+    case CUDA_R_64F:
+        *out = spf_array_f64((const double *)data, size);
+        return 1;
+    case CUDA_C_32F:
+        *out = spf_array_c64(data, size);
+        return 1;
+    case CUDA_C_64F:
+        *out = spf_array_c128(data, size);
+        return 1;
+    default:
+        return 0;
+    }
+}
+
 /* spf_matrix_from_csr on the arrays of a cuSPARSE CSR descriptor, with the same flags; SPF_BORROW
  * avoids the copy. The index base is the descriptor's. Synchronous. Another format, 16-bit indices,
- * or values other than real float and double give SPF_ERROR_UNSUPPORTED. */
+ * or values other than real or complex float and double give SPF_ERROR_UNSUPPORTED. */
 static inline spf_status spf_matrix_from_cusparse(spf_context *ctx,
                                                   cusparseConstSpMatDescr_t descriptor,
                                                   unsigned flags, spf_matrix **out)
@@ -176,6 +207,7 @@ static inline spf_status spf_matrix_from_cusparse(spf_context *ctx,
     cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
     cusparseFormat_t format = CUSPARSE_FORMAT_CSR;
     cudaDataType type = CUDA_R_64F;
+    spf_array typed_values = SPF_ARRAY_INIT;
     if (out != NULL)
         *out = NULL;
     if (descriptor == NULL)
@@ -188,7 +220,7 @@ static inline spf_status spf_matrix_from_cusparse(spf_context *ctx,
                                      &offset_type, &column_type, &base, &type);
     if (status != CUSPARSE_STATUS_SUCCESS)
         return spfi_cusparse_check(status);
-    if (type != CUDA_R_32F && type != CUDA_R_64F)
+    if (!spfi_cusparse_values(values, nnz, type, &typed_values))
         return spf_set_error(SPF_ERROR_UNSUPPORTED,
                              "the cuSPARSE descriptor's values are neither float nor double");
     if (offset_type == CUSPARSE_INDEX_16U || column_type == CUSPARSE_INDEX_16U)
@@ -197,9 +229,7 @@ static inline spf_status spf_matrix_from_cusparse(spf_context *ctx,
     return spf_matrix_from_csr(
         ctx, rows, cols,
         spfi_cusparse_indices(offsets, offsets != NULL ? rows + 1 : 0, offset_type),
-        spfi_cusparse_indices(columns, nnz, column_type),
-        type == CUDA_R_32F ? spf_array_f32((const float *)values, nnz)
-                           : spf_array_f64((const double *)values, nnz),
+        spfi_cusparse_indices(columns, nnz, column_type), typed_values,
         base == CUSPARSE_INDEX_BASE_ONE ? flags | SPF_ONE_BASED : flags, out);
 }
 

@@ -74,10 +74,12 @@ SPF_API void spf_mpi_matrix_destroy(spf_mpi_matrix *a);
 /* Describes the matrix. Not collective, and never waits. */
 SPF_API spf_status spf_mpi_matrix_info(const spf_mpi_matrix *a, spf_mpi_info *info);
 
-/* y = alpha A x + beta y on this rank's blocks of x and y, otherwise as spf_spmv. Collective; waits
- * for the exchange, but not for the SpMVs. */
+/* y = alpha A x + beta y on this rank's blocks of x and y, which have the matrix's type;
+ * otherwise as spf_spmv. Collective; waits for the exchange, but not for the SpMVs. */
 SPF_API spf_status spf_mpi_spmv(double alpha, spf_mpi_matrix *a, spf_array x, double beta,
                                 spf_array y);
+SPF_API spf_status spf_mpi_spmv_z(spf_complex alpha, spf_mpi_matrix *a, spf_array x,
+                                  spf_complex beta, spf_array y);
 
 /* The matrix as an operator, for spf_solver_create and spf_operator_chebyshev; all that is done
  * with it is collective. It belongs to the matrix: do not destroy it, nor solve with it once the

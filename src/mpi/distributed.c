@@ -36,8 +36,8 @@ static spf_status check_block(const spfi_row_block *block)
         return SPFI_MPI_FAIL(SPF_ERROR_SIZE_LIMIT,
                              "the block %" PRId64 " x %" PRId64 " is past one rank's limit of %d",
                              block->rows, block->cols, INT32_MAX);
-    if (block->values.type != SPF_F32 && block->values.type != SPF_F64)
-        return SPFI_MPI_INVALID("values has type %s where f32 or f64 is needed",
+    if (spfi_mpi_datatype(block->values.type) == MPI_DATATYPE_NULL)
+        return SPFI_MPI_INVALID("values has type %s where f32, f64, c64 or c128 is needed",
                                 spf_type_name(block->values.type));
     return SPF_OK;
 }
@@ -69,12 +69,13 @@ static spf_status gather_starts(const spfi_group *group, int64_t count, int64_t 
 
 static spf_status check_one_type(const spfi_group *group, spf_type type)
 {
-    double floats = type == SPF_F32;
-    spfi_group own = *group;
-    SPFI_TRY(spfi_group_sum(&floats, 1, &own));
-    if (floats > 0 && floats < group->ranks)
-        return SPFI_MPI_INVALID("%.0f of the %d ranks gave values of type f32, and the rest f64",
-                                floats, group->ranks);
+    int extremes[] = {(int)type, -(int)type};
+    SPFI_TRY(spfi_mpi_check(MPI_Allreduce(MPI_IN_PLACE, extremes, 2, MPI_INT, MPI_MIN, group->comm),
+                            "comparing the ranks' types"));
+    if (extremes[0] != -extremes[1])
+        return SPFI_MPI_INVALID("some ranks gave values of type %s, and others %s",
+                                spf_type_name((spf_type)extremes[0]),
+                                spf_type_name((spf_type)-extremes[1]));
     return SPF_OK;
 }
 

@@ -27,6 +27,22 @@ spf_status spfi_mpi_check(int code, const char *doing)
     return SPFI_MPI_FAIL(SPF_ERROR_COMMUNICATION, "MPI failed while %s: %s", doing, cause);
 }
 
+MPI_Datatype spfi_mpi_datatype(spf_type type)
+{
+    switch (type) {
+    case SPF_F32:
+        return MPI_FLOAT;
+    case SPF_F64:
+        return MPI_DOUBLE;
+    case SPF_C64:
+        return MPI_C_FLOAT_COMPLEX;
+    case SPF_C128:
+        return MPI_C_DOUBLE_COMPLEX;
+    default:
+        return MPI_DATATYPE_NULL;
+    }
+}
+
 spf_status spfi_mpi_alloc(int64_t count, size_t size, void *out)
 {
     void *data = calloc(count > 0 ? (size_t)count : 1, size);

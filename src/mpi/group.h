@@ -23,6 +23,9 @@ void spfi_mpi_set_error(const char *format, ...) __attribute__((format(printf, 1
 /* Turns an MPI error code into a status and a message. */
 spf_status spfi_mpi_check(int code, const char *doing);
 
+/* MPI's name for a value type, or MPI_DATATYPE_NULL for any other. */
+MPI_Datatype spfi_mpi_datatype(spf_type type);
+
 /* Zeroed host memory, for free(). `out` is the address of a pointer of any type. */
 spf_status spfi_mpi_alloc(int64_t count, size_t size, void *out);
 

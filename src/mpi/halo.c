@@ -155,7 +155,7 @@ static spf_status post(const spfi_halo *halo, const spfi_traffic *traffic, void 
                        MPI_Request *requests)
 {
     const spf_type type = traffic->values.type;
-    MPI_Datatype element = type == SPF_F32 ? MPI_FLOAT : MPI_DOUBLE;
+    MPI_Datatype element = spfi_mpi_datatype(type);
     MPI_Comm comm = halo->group->comm;
     char *buffer = staged != NULL ? staged : traffic->values.data;
     for (int i = 0; i < traffic->messages; i++) {

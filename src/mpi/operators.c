@@ -1,31 +1,55 @@
 /* The distributed product, and the operators through which the core library's solvers use it. */
 #include "mpi/distributed.h"
 
+static const spf_complex zero = {0, 0};
+static const spf_complex one = {1, 0};
+
 /* y = alpha (local x + remote ghosts) + beta y, with the ghosts in flight during the local part. */
-static spf_status multiply(double alpha, spf_mpi_matrix *a, spf_array x, double beta, spf_array y)
+static spf_status multiply(spf_complex alpha, spf_mpi_matrix *a, spf_array x, spf_complex beta,
+                           spf_array y)
 {
     SPFI_TRY(spfi_halo_begin(&a->halo, x));
-    const spf_status local = spf_spmv(SPF_NO_TRANSPOSE, alpha, a->parts.local, x, beta, y);
+    const spf_status local = spf_spmv_z(SPF_NO_TRANSPOSE, alpha, a->parts.local, x, beta, y);
     SPFI_TRY(spfi_halo_end(&a->halo));
     SPFI_TRY(local);
-    SPFI_TRY(
-        spf_spmv(SPF_NO_TRANSPOSE, alpha, a->parts.remote, a->halo.in.values, 0, a->boundary_sums));
+    SPFI_TRY(spf_spmv_z(SPF_NO_TRANSPOSE, alpha, a->parts.remote, a->halo.in.values, zero,
+                        a->boundary_sums));
     return spf_vector_scatter_add(a->ctx, a->boundary_sums, a->parts.boundary_rows, y);
+}
+
+/* The halo holds the matrix's type, so the wider vectors that spf_spmv takes will not do. */
+static spf_status check_product(spf_complex alpha, const spf_mpi_matrix *a, spf_array x,
+                                spf_complex beta, spf_array y)
+{
+    const spf_type type = spf_matrix_type(a->parts.local);
+    const spf_array none = {NULL, 0, type};
+    /* These two check the arguments and do no work. */
+    SPFI_TRY(spf_spmv(SPF_NO_TRANSPOSE, 0, a->parts.local, x, 1, y));
+    SPFI_TRY(spf_vector_axpby_z(a->ctx, alpha, none, beta, none));
+    if (x.type != type)
+        return SPFI_MPI_INVALID("x has type %s where the distributed matrix's %s is needed",
+                                spf_type_name(x.type), spf_type_name(type));
+    return SPF_OK;
+}
+
+spf_status spf_mpi_spmv_z(spf_complex alpha, spf_mpi_matrix *a, spf_array x, spf_complex beta,
+                          spf_array y)
+{
+    if (a == NULL)
+        return SPFI_MPI_NULL("a");
+    SPFI_TRY(spfi_group_agree(&a->group, check_product(alpha, a, x, beta, y)));
+    return multiply(alpha, a, x, beta, y);
 }
 
 spf_status spf_mpi_spmv(double alpha, spf_mpi_matrix *a, spf_array x, double beta, spf_array y)
 {
-    if (a == NULL)
-        return SPFI_MPI_NULL("a");
-    /* y = 0 A x + y checks the arguments and does no work. */
-    SPFI_TRY(spfi_group_agree(&a->group, spf_spmv(SPF_NO_TRANSPOSE, 0, a->parts.local, x, 1, y)));
-    return multiply(alpha, a, x, beta, y);
+    return spf_mpi_spmv_z((spf_complex){alpha, 0}, a, x, (spf_complex){beta, 0}, y);
 }
 
 static spf_status apply(spf_context *ctx, spf_array x, spf_array y, void *a)
 {
     (void)ctx;
-    return multiply(1, a, x, 0, y);
+    return multiply(one, a, x, zero, y);
 }
 
 spf_status spfi_mpi_make_operator(spf_mpi_matrix *a)

@@ -65,14 +65,15 @@ share share_of(test_cell cell, test_reference whole, partition how)
         offsets[row] = whole.offsets[rows.first + row] - begin;
     for (int64_t i = 0; i < nnz; i++)
         columns[i] = whole.columns[begin + i];
-    return (share){cell.ctx,
-                   rows.size,
-                   block_of(how, whole.cols).size,
-                   spf_array_i64(offsets, rows.size + 1),
-                   spf_array_i64(columns, nnz),
-                   test_upload(cell.ctx, cell.type, whole.values + begin, nnz),
-                   {sizeof(spf_mpi_options),
-                    .transfer = (spf_mpi_transfer)test_setting("SPF_TEST_TRANSFER", 0)}};
+    return (share){
+        cell.ctx,
+        rows.size,
+        block_of(how, whole.cols).size,
+        spf_array_i64(offsets, rows.size + 1),
+        spf_array_i64(columns, nnz),
+        test_resident(cell.ctx, spf_array_slice(test_values_of(cell.type, whole), begin, nnz)),
+        {sizeof(spf_mpi_options),
+         .transfer = (spf_mpi_transfer)test_setting("SPF_TEST_TRANSFER", 0)}};
 }
 
 spf_status construct(share s, MPI_Comm comm, spf_mpi_matrix **out)

@@ -37,6 +37,7 @@ spf_solver *new_solver(spf_method method, spf_operator *a, spf_operator *precond
                        const spf_solver_options *options);
 
 Suite *agreement_suite(void);
+Suite *complex_suite(void);
 Suite *distributed_suite(void);
 Suite *placement_suite(void);
 

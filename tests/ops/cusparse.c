@@ -1,6 +1,6 @@
 /* <sparsefmt/cusparse.h>: cuSPARSE multiplies on our storage, and we on its. This is a program of
  * its own, so that the others need no cuSPARSE. */
-#include "../support/support.h"
+#include "../support/complex_values.h"
 
 #include <sparsefmt/cusparse.h>
 
@@ -10,6 +10,8 @@ static cusparseHandle_t handle;
 
 static cudaDataType cuda_type(spf_type type)
 {
+    if (test_is_complex(type))
+        return type == SPF_C64 ? CUDA_C_32F : CUDA_C_64F;
     return type == SPF_F32 ? CUDA_R_32F : CUDA_R_64F;
 }
 
@@ -32,6 +34,10 @@ static void expect_cusparse_product(test_cell cell, cusparseSpMatDescr_t a, test
     EXPECT_CUSPARSE(cusparseSpMV(handle, op, one, a, x, zero, y, type, CUSPARSE_SPMV_ALG_DEFAULT,
                                  test_zeros(cell.ctx, SPF_F64, (int64_t)bytes / 8 + 1).data));
     EXPECT_ARRAY(cell.ctx, output, test_multiply(m, input), m.rows, 0);
+    if (m.imaginary != NULL) {
+        const test_z *whole_input = test_host_array(SPF_C128, input, m.cols).data;
+        EXPECT_Z_ARRAY(cell.ctx, output, test_multiply_z(m, whole_input, 1), m.rows, 0);
+    }
     EXPECT_CUSPARSE(cusparseDestroyDnVec(x));
     EXPECT_CUSPARSE(cusparseDestroyDnVec(y));
 }
@@ -47,13 +53,16 @@ START_TEST(cusparse_multiplies_on_our_storage)
         return;
     }
     for (test_shapes shapes = {.largest = TEST_MEDIUM}; test_next_shape(&shapes);) {
-        const test_reference m = shapes.matrix;
+        test_reference m = shapes.matrix;
+        m.imaginary = test_is_complex(cell.type) ? test_small_integers(m.nnz, 1) : NULL;
         spf_matrix *a = test_matrix(cell, m);
         EXPECT_OK(spf_cusparse_view_create(a, &view));
         /* A change made after the descriptor shows that nothing was copied. */
         EXPECT_OK(spf_matrix_scale(a, SPF_PART_ALL, -1));
         for (int64_t k = 0; k < m.nnz; k++)
             m.values[k] = -m.values[k];
+        if (m.imaginary != NULL)
+            m = test_conjugated(m);
         if (m.nnz > 0)
             expect_cusparse_product(cell, view.descriptor, m);
         spf_cusparse_view_destroy(&view);
@@ -84,7 +93,8 @@ static cusparseSpMatDescr_t describe(spf_context *ctx, spf_type index_type, int 
 START_TEST(a_descriptor_becomes_a_matrix)
 {
     spf_context *ctx = test_context(SPF_BACKEND_CUDA);
-    const spf_array values = test_upload(ctx, _i == 0 ? SPF_F32 : SPF_F64, NUMBERS(1, 2, 3), 3);
+    const spf_type types[] = {SPF_F32, SPF_F64, SPF_C64, SPF_C128};
+    const spf_array values = test_upload(ctx, types[_i], NUMBERS(1, 2, 3), 3);
     const cudaDataType type = cuda_type(values.type);
     const test_reference wanted = REFERENCE(2, 2, {0, 0, 1}, {0, 1, 2}, {1, 1, 3});
     spf_matrix *a = NULL;
@@ -102,8 +112,8 @@ START_TEST(other_descriptors_are_refused)
 {
     const test_cell cell = {test_context(SPF_BACKEND_CUDA), SPF_BACKEND_CUDA, SPF_F64,
                             SPF_FORMAT_COO, false};
-    cusparseSpMatDescr_t complex_values =
-        describe(cell.ctx, SPF_I32, 0, VECTOR(cell, 1, 2, 3), CUDA_C_32F);
+    cusparseSpMatDescr_t half_values =
+        describe(cell.ctx, SPF_I32, 0, VECTOR(cell, 1, 2, 3), CUDA_R_16F);
     spf_matrix *a = test_matrix(cell, test_shape("tall"));
     spf_cusparse_view coo;
     EXPECT_OK(spf_cusparse_view_create(a, &coo));
@@ -111,7 +121,7 @@ START_TEST(other_descriptors_are_refused)
                  "not CSR");
     spf_cusparse_view_destroy(&coo);
     EXPECT(a == NULL);
-    EXPECT_ERROR(spf_matrix_from_cusparse(cell.ctx, complex_values, 0, &a), SPF_ERROR_UNSUPPORTED,
+    EXPECT_ERROR(spf_matrix_from_cusparse(cell.ctx, half_values, 0, &a), SPF_ERROR_UNSUPPORTED,
                  "neither float nor double");
     EXPECT_INVALID(spf_matrix_from_cusparse(cell.ctx, NULL, 0, &a), "descriptor");
     EXPECT_INVALID(spf_cusparse_view_create(NULL, &coo), "`a`");
@@ -122,8 +132,9 @@ static Suite *cusparse_suite(void)
 {
     Suite *suite = suite_create("cusparse.h");
     test_add_grid(suite, cusparse_multiplies_on_our_storage);
+    test_add_complex_grid(suite, cusparse_multiplies_on_our_storage);
     if (test_has_gpu()) {
-        test_add_loop(suite, a_descriptor_becomes_a_matrix, 2);
+        test_add_loop(suite, a_descriptor_becomes_a_matrix, 4);
         test_add(suite, other_descriptors_are_refused);
     }
     return suite;

@@ -1,5 +1,7 @@
 #include "factors.h"
 
+#include "../support/complex_values.h"
+
 #include <stdlib.h>
 
 static int by_column(const void *left, const void *right)
@@ -84,7 +86,7 @@ static test_reference plain_spgemm(spf_type type, test_reference a, test_referen
 
 static test_reference plain_galerkin(spf_type type, test_reference a, test_reference p)
 {
-    return plain_spgemm(type, test_transposed(p), plain_spgemm(type, a, p));
+    return plain_spgemm(type, test_conjugated(test_transposed(p)), plain_spgemm(type, a, p));
 }
 
 const sparse_product sparse_products[SPARSE_PRODUCTS] = {

@@ -4,8 +4,8 @@
 
 #include "../support/support.h"
 
-/* A B, or P'(A P) with P as the second factor. `plain` sums each entry from +0 in the order of the
- * inner index, and rounds each product and sum to the type. */
+/* A B, or P^H (A P) with P as the second factor. `plain` sums each entry from +0 in the order of
+ * the inner index, and rounds each product and sum to the type. */
 typedef struct {
     const char *name;
     spf_status (*make)(const spf_matrix *a, const spf_matrix *b, unsigned flags, spf_matrix **out);

@@ -134,14 +134,14 @@ Suite *spgemm_suite(void)
     Suite *suite = suite_create("spgemm");
     test_add_grid(suite, an_entry_that_cancels_is_kept_and_comes_back);
     test_add_half_grid(suite, linear_interpolation_halves_the_second_difference);
-    test_add_half_grid(suite, one_matrix_may_be_both_factors);
+    test_add_sweep_grid(suite, one_matrix_may_be_both_factors);
     if (test_is_quick())
         return suite;
     test_add_grid(suite, special_values_follow_the_plain_sum);
-    test_add_half_grid(suite, every_pair_of_formats);
+    test_add_sweep_grid(suite, every_pair_of_formats);
     test_add_half_grid(suite, small_shapes_times_their_transposes);
-    test_add_csr_grid(suite, awkward_shapes_as_either_factor);
-    test_add_csr_grid(suite, galerkin_products_of_awkward_shapes);
+    test_add_typed_grid(suite, awkward_shapes_as_either_factor);
+    test_add_typed_grid(suite, galerkin_products_of_awkward_shapes);
     test_add_csr_grid(suite, a_product_is_an_ordinary_matrix);
     return suite;
 }

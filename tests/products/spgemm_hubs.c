@@ -77,7 +77,7 @@ END_TEST
 Suite *spgemm_hubs_suite(void)
 {
     Suite *suite = suite_create("spgemm_hubs");
-    test_add_csr_grid(suite, hubs_among_other_rows);
+    test_add_typed_grid(suite, hubs_among_other_rows);
     test_add_csr_grid(suite, hubs_without_terms);
     test_add_csr_grid(suite, the_list_of_terms_stays_in_proportion_to_the_factors);
     return suite;

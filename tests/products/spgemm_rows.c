@@ -171,14 +171,14 @@ END_TEST
 Suite *spgemm_rows_suite(void)
 {
     Suite *suite = suite_create("spgemm_rows");
-    test_add_csr_grid(suite, result_rows_up_to_129);
-    test_add_csr_grid(suite, result_rows_up_to_1025);
-    test_add_csr_grid(suite, result_rows_up_to_4097);
-    test_add_csr_grid(suite, millions_of_columns);
-    test_add_csr_grid(suite, many_terms_in_each_entry);
+    test_add_typed_grid(suite, result_rows_up_to_129);
+    test_add_typed_grid(suite, result_rows_up_to_1025);
+    test_add_typed_grid(suite, result_rows_up_to_4097);
+    test_add_typed_grid(suite, millions_of_columns);
+    test_add_typed_grid(suite, many_terms_in_each_entry);
     if (test_is_quick())
         return suite;
-    test_add_csr_grid(suite, result_rows_of_tens_of_thousands);
+    test_add_typed_grid(suite, result_rows_of_tens_of_thousands);
     test_add_csr_grid(suite, columns_that_are_multiples_of_a_power_of_two);
     test_add_backends(suite, many_long_result_rows);
     test_add_csr_grid(suite, a_dense_row_and_a_dense_column);

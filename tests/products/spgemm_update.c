@@ -101,7 +101,7 @@ END_TEST
 Suite *spgemm_update_suite(void)
 {
     Suite *suite = suite_create("spgemm_update");
-    test_add_half_grid(suite, a_plan_outlives_its_factors);
+    test_add_sweep_grid(suite, a_plan_outlives_its_factors);
     if (test_is_quick())
         return suite;
     test_add_grid(suite, an_update_follows_each_factor);

@@ -86,9 +86,9 @@ END_TEST
 Suite *allocations_suite(void)
 {
     Suite *suite = suite_create("allocations");
-    test_add_half_grid(suite, the_bytes_of_a_matrix_are_what_it_allocates);
+    test_add_sweep_grid(suite, the_bytes_of_a_matrix_are_what_it_allocates);
     if (!test_is_quick())
-        test_add_half_grid(suite, a_failed_allocation_leaves_no_trace);
+        test_add_sweep_grid(suite, a_failed_allocation_leaves_no_trace);
     if (!test_is_quick() && test_has_gpu())
         test_add_loop(suite, a_device_fault_is_a_status, 2);
     return suite;

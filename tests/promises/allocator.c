@@ -187,15 +187,15 @@ END_TEST
 Suite *allocator_suite(void)
 {
     Suite *suite = suite_create("allocator");
-    test_add_half_grid(suite, a_matrix_takes_its_bytes_from_the_allocator_alone);
+    test_add_sweep_grid(suite, a_matrix_takes_its_bytes_from_the_allocator_alone);
     test_add_backends(suite, the_allocator_is_released_when_the_context_ends);
     test_add_backends(suite, the_allocator_changes_only_while_nothing_is_allocated);
     test_add_backends(suite, a_faulty_allocator_is_named);
     if (test_is_quick())
         return suite;
     test_add_half_grid(suite, the_profile_holds_one_copy_of_the_entries_at_a_time);
-    test_add_half_grid(suite, the_stated_alignment_is_enough);
-    test_add_half_grid(suite, every_call_gives_the_same_bits_from_any_memory);
-    test_add_half_grid(suite, a_refusal_by_the_allocator_leaves_no_trace);
+    test_add_sweep_grid(suite, the_stated_alignment_is_enough);
+    test_add_sweep_grid(suite, every_call_gives_the_same_bits_from_any_memory);
+    test_add_sweep_grid(suite, a_refusal_by_the_allocator_leaves_no_trace);
     return suite;
 }

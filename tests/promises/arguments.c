@@ -31,14 +31,19 @@ static void expect_refusal(trial *t, spf_status status)
     trial_expect_no_trace(t);
 }
 
-/* Checks come before the choice of kernel, so one format is enough on the GPU. */
+/* Checks come before the choice of kernel, so one format is enough on the GPU. CSR, whose cells
+ * have more calls, comes twice on the CPU. */
 START_TEST(each_bad_argument_is_refused_without_a_trace)
 {
-    const bool on_gpu = _i == (int)test_last_format();
+    static const spf_type types[] = {SPF_F64, SPF_C64, SPF_C128, SPF_F32};
+    const bool on_gpu = _i == (int)test_last_format() + 1;
     const spf_backend backend = on_gpu ? SPF_BACKEND_CUDA : SPF_BACKEND_CPU;
-    const test_cell cell = {test_context(backend), backend, _i % 2 == 0 ? SPF_F64 : SPF_F32,
-                            on_gpu ? SPF_FORMAT_CSR : (spf_format)(SPF_FORMAT_CSR + _i), false};
-    test_label(TEST_LABEL_CELL, "%s %s", spf_backend_name(backend), spf_format_name(cell.format));
+    const test_cell cell = {test_context(backend), backend, types[_i % TEST_COUNT(types)],
+                            on_gpu ? SPF_FORMAT_CSR
+                                   : (spf_format)(SPF_FORMAT_CSR + _i % (int)test_last_format()),
+                            false};
+    test_label(TEST_LABEL_CELL, "%s %s %s", spf_backend_name(backend), spf_format_name(cell.format),
+               spf_type_name(cell.type));
     try_every_call((sweep){spoil_next_argument, expect_refusal}, cell);
 }
 END_TEST
@@ -74,7 +79,7 @@ Suite *arguments_suite(void)
     Suite *suite = suite_create("arguments");
     if (!test_is_quick())
         test_add_loop(suite, each_bad_argument_is_refused_without_a_trace,
-                      (int)test_last_format() + test_has_gpu());
+                      (int)test_last_format() + 1 + test_has_gpu());
     test_add(suite, functions_without_a_status_take_null);
     return suite;
 }

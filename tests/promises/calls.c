@@ -83,9 +83,6 @@ static void vector_calls(trial *t)
     TRY(t, CALL_ASYNCHRONOUS,
         spf_vector_multiply(context(t), vector(t, S->x), vector(t, S->y), vector(t, S->z)));
     TRY(t, CALL_ASYNCHRONOUS,
-        spf_vector_dot(context(t), vector(t, S->x), vector(t, S->y), required(t, S->result)));
-    TRY(t, CALL_SYNCHRONOUS, spf_vector_dot(context(t), S->x, S->y, &S->host_result));
-    TRY(t, CALL_ASYNCHRONOUS,
         spf_vector_norm(context(t), array(t, S->x, RESIDENT),
                         (spf_norm)enumerator(t, SPF_NORM_FROBENIUS), required(t, S->result)));
     TRY(t, CALL_SYNCHRONOUS, spf_vector_norm(context(t), S->x, SPF_NORM_ONE, &S->host_result));
@@ -103,8 +100,30 @@ static void vector_calls(trial *t)
                              vector(t, S->y)));
 }
 
+static void real_vector_calls(trial *t)
+{
+    TRY(t, CALL_ASYNCHRONOUS,
+        spf_vector_dot(context(t), vector(t, S->x), vector(t, S->y), required(t, S->result)));
+    TRY(t, CALL_SYNCHRONOUS, spf_vector_dot(context(t), S->x, S->y, &S->host_result));
+}
+
+static void complex_vector_calls(trial *t)
+{
+    const spf_complex s = {2, -1};
+    TRY(t, CALL_ASYNCHRONOUS, spf_vector_fill_z(context(t), s, array(t, S->x, RESIDENT)));
+    TRY(t, CALL_ASYNCHRONOUS, spf_vector_scale_z(context(t), s, array(t, S->x, RESIDENT)));
+    TRY(t, CALL_ASYNCHRONOUS,
+        spf_vector_axpby_z(context(t), s, vector(t, S->x), s, vector(t, S->y)));
+    TRY(t, CALL_ASYNCHRONOUS, spf_vector_conjugate(context(t), array(t, S->x, RESIDENT)));
+    TRY(t, CALL_ASYNCHRONOUS,
+        spf_vector_dot_z(context(t), vector(t, S->x), vector(t, S->y),
+                         required(t, S->complex_result)));
+    TRY(t, CALL_SYNCHRONOUS, spf_vector_dot_z(context(t), S->x, S->y, &S->complex_host_result));
+}
+
 static void construction_calls(trial *t)
 {
+    const unsigned triangle = test_is_complex(t->cell.type) ? SPF_HERMITIAN : SPF_SYMMETRIC;
     const int64_t n = SCENE_ORDER;
     TRY(t, CALL_SYNCHRONOUS,
         spf_matrix_from_csr(context(t), dimension(t, n), dimension(t, n), indices(t, S->offsets),
@@ -121,11 +140,11 @@ static void construction_calls(trial *t)
         spf_matrix_from_coo(context(t), dimension(t, n), dimension(t, n),
                             indices(t, S->triplet_rows), indices(t, S->triplet_columns),
                             array(t, S->host_values, SIZED), SPF_KEEP_ASSEMBLY, out_matrix(t)));
-    /* The first row alone, which lies in the upper triangle. */
+    /* The first row alone, past the diagonal, which lies in the upper triangle. */
     TRY(t, CALL_SYNCHRONOUS,
-        spf_matrix_from_coo(context(t), n, n, spf_array_slice(S->triplet_columns, 0, n),
-                            spf_array_slice(S->columns, 0, n), S->x,
-                            SPF_SYMMETRIC | SPF_KEEP_ASSEMBLY, out_matrix(t)));
+        spf_matrix_from_coo(context(t), n, n, spf_array_slice(S->triplet_columns, 1, n - 1),
+                            spf_array_slice(S->columns, 1, n - 1), spf_array_slice(S->x, 1, n - 1),
+                            triangle | SPF_KEEP_ASSEMBLY, out_matrix(t)));
     TRY(t, CALL_SYNCHRONOUS,
         spf_gallery_identity(context(t), dimension(t, 50), value_type(t), out_matrix(t)));
     TRY(t, CALL_SYNCHRONOUS,
@@ -384,7 +403,7 @@ static void layout_calls(trial *t)
 static void conversion_calls(trial *t)
 {
     spf_convert_options retyped = {.size = sizeof retyped,
-                                   .value_type = t->cell.type == SPF_F32 ? SPF_F64 : SPF_F32};
+                                   .value_type = other_value_type(t->cell.type)};
     spf_convert_options defaults = SPF_CONVERT_OPTIONS_INIT;
     spf_profile profile = SPF_PROFILE_INIT;
     TRY(t, CALL_SYNCHRONOUS,
@@ -408,8 +427,13 @@ static void reading_calls(trial *t)
         spf_spmv((spf_transpose)enumerator(t, SPF_NO_TRANSPOSE), 2, matrix(t), vector(t, S->x), 3,
                  vector(t, S->y)));
     TRY(t, transposes, spf_spmv(SPF_TRANSPOSE, 2, matrix(t), vector(t, S->x), 3, vector(t, S->y)));
-    TRY(t, once_warm,
-        spf_bilinear(vector(t, S->x), matrix(t), vector(t, S->z), required(t, S->result)));
+    if (test_is_complex(t->cell.type))
+        TRY(t, once_warm,
+            spf_bilinear_z(vector(t, S->x), matrix(t), vector(t, S->z),
+                           required(t, S->complex_result)));
+    else
+        TRY(t, once_warm,
+            spf_bilinear(vector(t, S->x), matrix(t), vector(t, S->z), required(t, S->result)));
     TRY(t, CALL_ASYNCHRONOUS,
         spf_residual(matrix(t), vector(t, S->x), vector(t, S->y), vector(t, S->z), S->result));
     TRY(t, CALL_SYNCHRONOUS, spf_residual(matrix(t), S->x, S->y, S->y, &S->host_result));
@@ -488,6 +512,32 @@ static void deriving_calls(trial *t)
         spf_matrix_replace_column(matrix(t), within(t, 7), vector(t, S->x), out_matrix(t)));
 }
 
+static void complex_matrix_calls(trial *t)
+{
+    const call_kind transposes = scene_is_warm(t->cell) ? CALL_ASYNCHRONOUS : CALL_PREPARES;
+    const spf_complex s = {2, -1};
+    TRY(t, transposes,
+        spf_spmv_z(SPF_CONJUGATE_TRANSPOSE, s, matrix(t), vector(t, S->x), s, vector(t, S->y)));
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_spmm_z(SPF_CONJUGATE_TRANSPOSE, s, matrix(t), block(t, S->x_block), s,
+                   block(t, S->y_block)));
+    TRY(t, CALL_ASYNCHRONOUS, spf_matrix_scale_z(matrix(t), SPF_PART_ALL, finite_complex(t, 3, 1)));
+    TRY(t, CALL_ASYNCHRONOUS, spf_matrix_divide_z(matrix(t), finite_complex(t, 3, 1)));
+    TRY(t, CALL_ASYNCHRONOUS,
+        spf_matrix_add_scalar_z(matrix(t), SPF_PART_ALL, finite_complex(t, 3, 1)));
+    TRY(t, CALL_ASYNCHRONOUS, spf_matrix_conjugate(matrix(t)));
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_matrix_axpby_z(matrix(t), finite_complex(t, 2, 1), finite_complex(t, 0, 3),
+                           second_matrix(t)));
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_matrix_add_z(finite_complex(t, 2, 1), matrix(t), finite_complex(t, 0, 3),
+                         second_matrix(t), out_matrix(t)));
+    TRY(t, CALL_SYNCHRONOUS, spf_matrix_conjugate_transpose(matrix(t), out_matrix(t)));
+    TRY(t, CALL_SYNCHRONOUS, spf_matrix_hermitian_part(matrix(t), out_matrix(t)));
+    TRY(t, CALL_SYNCHRONOUS, spf_matrix_real_part(matrix(t), out_matrix(t)));
+    TRY(t, CALL_SYNCHRONOUS, spf_matrix_imaginary_part(matrix(t), out_matrix(t)));
+}
+
 static void spmm_calls(trial *t)
 {
     for (int op = SPF_NO_TRANSPOSE; op <= SPF_TRANSPOSE; op++) {
@@ -540,6 +590,7 @@ void try_every_call(sweep how, test_cell cell)
         context_calls(&t);
         memory_calls(&t);
         vector_calls(&t);
+        (test_is_complex(cell.type) ? complex_vector_calls : real_vector_calls)(&t);
         construction_calls(&t);
         file_calls(&t);
         solver_calls(&t);
@@ -556,4 +607,6 @@ void try_every_call(sweep how, test_cell cell)
     ordering_calls(&t);
     spgemm_calls(&t);
     spmm_calls(&t);
+    if (test_is_complex(cell.type))
+        complex_matrix_calls(&t);
 }

@@ -286,7 +286,7 @@ Suite *neighbours_suite(void)
     /* A sanitizer runs one kernel at a time, which leaves no race to see. */
     if (!test_has_gpu() || test_is_quick())
         return suite;
-    test_add_gpu_grid(suite, the_next_kernel_sees_the_results_of_every_call);
+    test_add_gpu_sweep_grid(suite, the_next_kernel_sees_the_results_of_every_call);
     test_add_gpu_grid(suite, the_next_kernel_sees_every_spmv);
     test_add(suite, a_caller_may_let_the_next_kernel_in_early);
     test_add(suite, cub_sorts_the_new_y);

@@ -6,13 +6,14 @@ enum { REPEATS = 10000, RUNS = 4 };
 /* Three rows that repeat (big, 1, -big), so that each order of summation loses other ones. */
 static test_reference cancelling_rows(spf_type type)
 {
-    const double big = type == SPF_F32 ? 1e8 : 1e17;
-    const test_reference r = test_new_reference(3, 3 * REPEATS, 9 * REPEATS);
+    const double big = test_real_type(type) == SPF_F32 ? 1e8 : 1e17;
+    test_reference r = test_new_reference(3, 3 * REPEATS, 9 * REPEATS);
     for (int64_t k = 0; k < r.nnz; k++) {
         r.offsets[k / r.cols + 1] = k + 1;
         r.columns[k] = (int32_t)(k % r.cols);
         r.values[k] = NUMBERS(big, 1, -big)[k % 3];
     }
+    r.imaginary = r.values;
     return r;
 }
 
@@ -37,7 +38,7 @@ static spf_array all_sums(test_cell cell, const spf_matrix *a, spf_array *scalar
     const spf_array x = test_filled(cell.ctx, cell.type, cols, 1);
     const spf_array u = test_upload(cell.ctx, cell.type, test_reals(cell.type, rows, 1), rows);
     const spf_array sums = test_zeros(cell.ctx, cell.type, 2 * (rows + cols) + 3 * rows);
-    double *results = (*scalars = test_host_array(SPF_F64, NULL, 5)).data;
+    double *results = (*scalars = test_host_array(SPF_F64, NULL, 7)).data;
     EXPECT_OK(spf_spmv(SPF_NO_TRANSPOSE, 1, a, x, 0, spf_array_slice(sums, 0, rows)));
     EXPECT_OK(spf_matrix_row_norms(a, SPF_NORM_ONE, spf_array_slice(sums, rows, rows)));
     EXPECT_OK(spf_spmv(SPF_TRANSPOSE, 1, a, u, 0, spf_array_slice(sums, 2 * rows, cols)));
@@ -46,8 +47,8 @@ static spf_array all_sums(test_cell cell, const spf_matrix *a, spf_array *scalar
     sum_rows_by_products(cell, a, spf_array_slice(sums, 2 * (rows + cols), 3 * rows));
     for (spf_norm norm = SPF_NORM_ONE; norm <= SPF_NORM_FROBENIUS; norm++)
         EXPECT_OK(spf_matrix_norm(a, norm, results++));
-    EXPECT_OK(spf_bilinear(u, a, x, results++));
-    EXPECT_OK(spf_vector_dot(cell.ctx, sums, sums, results));
+    EXPECT_OK(spf_bilinear_z(u, a, x, (spf_complex *)results));
+    EXPECT_OK(spf_vector_dot_z(cell.ctx, sums, sums, (spf_complex *)results + 1));
     return sums;
 }
 
@@ -82,6 +83,6 @@ END_TEST
 Suite *reproducible_suite(void)
 {
     Suite *suite = suite_create("reproducible");
-    test_add_half_grid(suite, long_sums_give_the_same_bits);
+    test_add_sweep_grid(suite, long_sums_give_the_same_bits);
     return suite;
 }

@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MEMORY_WORDS = 8192 };
+static int64_t memory_words(spf_type type)
+{
+    return type == SPF_C128 ? 13000 : 8192;
+}
 
 /* A Laplacian bordered by a dense first row and column, whose entries are weak and inexact. */
 static test_reference bordered_laplacian(spf_type type)
@@ -18,7 +21,14 @@ static test_reference bordered_laplacian(spf_type type)
         triplets[mesh.nnz + 2 * i] = (test_triplet){0, i, border[i] / 128};
         triplets[mesh.nnz + 2 * i + 1] = (test_triplet){i, 0, border[i] / 128};
     }
-    return test_from_triplets(SCENE_ORDER, SCENE_ORDER, triplets, mesh.nnz + 2 * SCENE_ORDER);
+    test_reference r =
+        test_from_triplets(SCENE_ORDER, SCENE_ORDER, triplets, mesh.nnz + 2 * SCENE_ORDER);
+    r.imaginary = test_alloc(r.nnz, sizeof *r.imaginary);
+    for (int64_t i = 1; i < SCENE_ORDER; i++) {
+        r.imaginary[i] = border[i - 1] / 128;
+        r.imaginary[r.offsets[i]] = -r.imaginary[i];
+    }
+    return r;
 }
 
 /* Lays arrays out in the scene's memory, and their first contents in an image of it on the host. */
@@ -27,15 +37,25 @@ typedef struct {
     int64_t used;
 } layout;
 
+static spf_array place_copy(layout *l, spf_array host)
+{
+    const size_t bytes = (size_t)host.size * spf_type_size(host.type);
+    l->used += host.type == SPF_C128 ? l->used % 2 : 0;
+    const int64_t first = l->used;
+    l->used += (int64_t)(bytes + 7) / 8;
+    EXPECT(l->used <= l->memory.size);
+    memcpy((int64_t *)l->image.data + first, host.data, bytes);
+    return (spf_array){(int64_t *)l->memory.data + first, host.size, host.type};
+}
+
 static spf_array place(layout *l, spf_type type, int64_t size, const double *values)
 {
-    const spf_array on_host = {(int64_t *)l->image.data + l->used, size, type};
-    const spf_array placed = {(int64_t *)l->memory.data + l->used, size, type};
-    l->used += (size * (int64_t)spf_type_size(type) + 7) / 8;
-    EXPECT(l->used <= MEMORY_WORDS);
-    for (int64_t i = 0; values != NULL && i < size; i++)
-        test_set(on_host, i, values[i]);
-    return placed;
+    return place_copy(l, test_host_array(type, values, size));
+}
+
+static spf_array random_values(spf_type type, int64_t size, uint64_t seed)
+{
+    return test_host_pairs(type, test_reals(type, size, seed), test_reals(type, size, ~seed), size);
 }
 
 static void place_pattern(layout *l, scene *s, test_reference r)
@@ -59,7 +79,7 @@ static void place_pattern(layout *l, scene *s, test_reference r)
 static spf_dense place_block(layout *l, spf_type type, spf_order order, uint64_t seed)
 {
     const int64_t size = SCENE_ORDER * SCENE_WIDTH;
-    return (spf_dense){place(l, type, size, test_reals(type, size, seed)), SCENE_ORDER, SCENE_WIDTH,
+    return (spf_dense){place_copy(l, random_values(type, size, seed)), SCENE_ORDER, SCENE_WIDTH,
                        order == SPF_ROW_MAJOR ? SCENE_WIDTH : SCENE_ORDER, order};
 }
 
@@ -67,21 +87,22 @@ static spf_dense place_block(layout *l, spf_type type, spf_order order, uint64_t
 static spf_array place_arrays(scene *s, test_reference r)
 {
     const spf_type type = s->cell.type;
-    layout l = {s->memory, test_host_array(SPF_I64, NULL, MEMORY_WORDS), 0};
-    const spf_array own_values = place(&l, type, r.nnz, r.values);
+    layout l = {s->memory, test_host_array(SPF_I64, NULL, s->memory.size), 0};
+    const spf_array own_values = place_copy(&l, test_values_of(type, r));
     place_pattern(&l, s, r);
-    s->x = place(&l, type, r.rows, test_reals(type, r.rows, 2));
-    s->y = place(&l, type, r.rows, test_reals(type, r.rows, 3));
-    s->z = place(&l, type, r.rows, test_reals(type, r.rows, 4));
-    s->values = place(&l, type, r.nnz, test_reals(type, r.nnz, 5));
+    s->x = place_copy(&l, random_values(type, r.rows, 2));
+    s->y = place_copy(&l, random_values(type, r.rows, 3));
+    s->z = place_copy(&l, random_values(type, r.rows, 4));
+    s->values = place_copy(&l, random_values(type, r.nnz, 5));
     s->x_block = place_block(&l, type, SPF_ROW_MAJOR, 8);
     s->y_block = place_block(&l, type, SPF_COLUMN_MAJOR, 9);
     s->lengths = place(&l, SPF_I64, r.rows, NULL);
     s->result = place(&l, SPF_F64, 1, NULL).data;
+    s->complex_result = place(&l, SPF_F64, 2, NULL).data;
     s->probe.offsets = place(&l, s->cell.wide ? SPF_I64 : SPF_I32, r.rows + 1, NULL);
     s->probe.columns = place(&l, SPF_I32, r.nnz, NULL);
     s->probe.values = place(&l, type, r.nnz, NULL);
-    s->probe.long_x = place(&l, type, SCENE_MESH_ORDER, test_reals(type, SCENE_MESH_ORDER, 6));
+    s->probe.long_x = place_copy(&l, random_values(type, SCENE_MESH_ORDER, 6));
     s->probe.x = spf_array_slice(s->probe.long_x, 0, r.rows);
     s->probe.y = place(&l, type, r.rows, NULL);
     s->probe.transposed_y = place(&l, type, r.rows, NULL);
@@ -95,7 +116,7 @@ static void warm_up(scene *s)
                                              .ell_padding_limit = 1e9,
                                              .allowed_formats = SPF_FORMAT_BIT(s->cell.format)};
     EXPECT_OK(spf_matrix_prepare_transpose(s->a, &same_format));
-    EXPECT_OK(spf_bilinear(s->x, s->a, s->y, s->result));
+    EXPECT_OK(spf_bilinear_z(s->x, s->a, s->y, s->complex_result));
     EXPECT_OK(spf_matrix_add_scalar(s->a, SPF_PART_DIAGONAL, 1));
 }
 
@@ -128,9 +149,9 @@ scene *scene_new(test_cell cell)
     scene *s = test_alloc(1, sizeof *s);
     const test_reference r = bordered_laplacian(cell.type);
     s->cell = cell;
-    s->memory = test_zeros(cell.ctx, SPF_I64, MEMORY_WORDS);
-    s->snapshot = test_zeros(cell.ctx, SPF_I64, MEMORY_WORDS);
-    s->host_values = test_host_array(cell.type, test_reals(cell.type, r.nnz, 7), r.nnz);
+    s->memory = test_zeros(cell.ctx, SPF_I64, memory_words(cell.type));
+    s->snapshot = test_zeros(cell.ctx, SPF_I64, memory_words(cell.type));
+    s->host_values = random_values(cell.type, r.nnz, 7);
     const spf_array values = place_arrays(s, r);
     EXPECT_OK(spf_matrix_from_coo(cell.ctx, r.rows, r.cols, s->triplet_rows, s->triplet_columns,
                                   values, SPF_KEEP_ASSEMBLY, &s->a));
@@ -245,6 +266,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 
 static uint64_t mix_array(uint64_t hash, spf_context *ctx, spf_array array)
 {
+    array = test_parts(array);
     const char *bytes = test_on_host(ctx, array).data;
     const size_t size = spf_type_size(array.type);
     for (size_t i = 0; i < (size_t)array.size; i++) {
@@ -271,7 +293,7 @@ static uint64_t mix_matrix(uint64_t hash, const spf_matrix *a)
     const test_reference r = test_entries(a);
     hash = mix_array(hash, ctx, spf_array_i64(r.offsets, r.rows + 1));
     hash = mix_array(hash, ctx, spf_array_i32(r.columns, r.nnz));
-    return mix_array(hash, ctx, spf_array_f64(r.values, r.nnz));
+    return mix_array(hash, ctx, test_values_of(spf_matrix_type(a), r));
 }
 
 static uint64_t mix_operator(uint64_t hash, const scene *s, spf_operator *op)
@@ -310,6 +332,7 @@ uint64_t scene_fingerprint(scene *s)
         EXPECT_OK(spf_spmv(SPF_TRANSPOSE, 1, s->a, s->probe.x, 0, s->probe.transposed_y));
     hash = mix_array(hash, s->cell.ctx, s->memory);
     hash = mix_array(hash, s->cell.ctx, spf_array_f64(&s->host_result, 1));
+    hash = mix_array(hash, s->cell.ctx, spf_array_c128(&s->complex_host_result, 1));
     hash = mix_array(hash, s->cell.ctx, s->host_values);
     test_release_to(mark);
     return hash;

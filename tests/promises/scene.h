@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     test_cell cell;
-    /* Symmetric and positive definite, with one dense row, and with an assembly map. */
+    /* Hermitian and positive definite, with one dense row, and with an assembly map. */
     spf_matrix *a;
     /* The diagonal of a. */
     spf_matrix *b;
@@ -31,6 +31,7 @@ typedef struct {
     spf_array offsets, columns, values, triplet_rows, triplet_columns;
     spf_dense x_block, y_block; /* row-major and column-major */
     double *result;
+    spf_complex *complex_result;
     /* Apart from that array, and as large. */
     spf_array snapshot;
     /* Only the fingerprint uses these. */
@@ -39,6 +40,7 @@ typedef struct {
     } probe;
 
     double host_result;
+    spf_complex complex_host_result;
     spf_array host_values;
     scene_outputs made;
 

@@ -11,8 +11,10 @@ static bool spoils(trial *t, const char *how)
     return true;
 }
 
-static spf_type other_value_type(spf_type type)
+spf_type other_value_type(spf_type type)
 {
+    if (test_is_complex(type))
+        return type == SPF_C64 ? SPF_C128 : SPF_C64;
     return type == SPF_F32 ? SPF_F64 : SPF_F32;
 }
 
@@ -52,7 +54,7 @@ spf_matrix *second_matrix(trial *t)
 
 spf_array array(trial *t, spf_array good, unsigned demands)
 {
-    const bool holds_values = good.type == SPF_F32 || good.type == SPF_F64;
+    const bool holds_values = good.type != SPF_I32 && good.type != SPF_I64;
     spf_context *ctx = t->cell.ctx;
     if (spoils(t, "null data"))
         return (spf_array){NULL, good.size, good.type};
@@ -72,6 +74,9 @@ spf_array array(trial *t, spf_array good, unsigned demands)
         return test_zeros(ctx, good.type, good.size + 1);
     if ((demands & TYPED) != 0 && holds_values && spoils(t, "the other value type"))
         return test_zeros(ctx, other_value_type(good.type), good.size);
+    if ((demands & RESIDENT) != 0 && t->cell.backend == SPF_BACKEND_CUDA &&
+        test_is_complex(good.type) && spoils(t, "data aligned only to a real part"))
+        return (spf_array){(char *)good.data + spf_type_size(good.type) / 2, good.size, good.type};
     if ((demands & RESIDENT) != 0 && t->cell.backend == SPF_BACKEND_CUDA &&
         spoils(t, "host memory"))
         return test_on_host(ctx, good);
@@ -106,7 +111,15 @@ double finite_scalar(trial *t, double good)
         return (double)NAN;
     if (spoils(t, "an infinity"))
         return -(double)INFINITY;
-    return t->cell.type == SPF_F32 && spoils(t, "a scalar past float's range") ? 1e39 : good;
+    return test_real_type(t->cell.type) == SPF_F32 && spoils(t, "a scalar past float's range")
+               ? 1e39
+               : good;
+}
+
+spf_complex finite_complex(trial *t, double re, double im)
+{
+    re = finite_scalar(t, re);
+    return (spf_complex){re, finite_scalar(t, im)};
 }
 
 int64_t dimension(trial *t, int64_t good)

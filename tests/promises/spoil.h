@@ -20,11 +20,14 @@ spf_array vector(trial *t, spf_array good);
 spf_dense block(trial *t, spf_dense good);
 
 double finite_scalar(trial *t, double good);
+spf_complex finite_complex(trial *t, double re, double im);
 /* A row, a column or an extent within the scene's matrix. */
 int64_t within(trial *t, int64_t good);
 int64_t dimension(trial *t, int64_t good);
 int enumerator(trial *t, int good);
 spf_type value_type(trial *t);
+/* The other precision. */
+spf_type other_value_type(spf_type type);
 
 /* A pointer that may not be NULL. */
 void *required(trial *t, void *good);

@@ -170,7 +170,7 @@ Suite *streams_suite(void)
 {
     Suite *suite = suite_create("streams");
     if (!test_is_quick())
-        test_add_half_grid(suite, every_call_keeps_to_its_stream);
+        test_add_sweep_grid(suite, every_call_keeps_to_its_stream);
 #if SPFI_HAVE_CUDA
     test_add_gpu_grid(suite, a_solver_loop_replays_as_one_graph);
     if (test_is_quick())
