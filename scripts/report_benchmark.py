@@ -52,7 +52,13 @@ FACTOR_PHASES = {"set_up": "Set-up", "update": "Update", "apply": "Apply"}
 # Below this many entries, launches and allocations hide what an operation itself costs.
 LARGE_ENTRIES = 5_000_000
 
-TYPES = {"f64": "f64", "mixed": "f32 matrix by f64 vectors", "f32": "f32"}
+TYPES = {
+    "f64": "f64",
+    "mixed": "f32 matrix by f64 vectors",
+    "f32": "f32",
+    "c128": "c128",
+    "c64": "c64",
+}
 ORDERINGS = {"original": "", "rcm": ", after reverse Cuthill-McKee"}
 APPLICATION_SET, CORPUS = "Application set", "Corpus"
 OTHER_SETS = {"generated": "Other generated matrices", "file": "Other files"}

@@ -17,8 +17,13 @@ enum { MOST_OPTIONS = 48, FIRST_LONG_CODE = 256, OPERAND_CODE = 1, HELP_COLUMN =
 static const cli_choice backends[] = {
     {"auto", SPF_BACKEND_AUTO}, {"cpu", SPF_BACKEND_CPU}, {"cuda", SPF_BACKEND_CUDA}, {0}};
 
-static const cli_choice types[] = {
-    {"f32", SPF_F32}, {"f64", SPF_F64}, {"float", SPF_F32}, {"double", SPF_F64}, {0}};
+static const cli_choice types[] = {{"f32", SPF_F32},
+                                   {"f64", SPF_F64},
+                                   {"c64", SPF_C64},
+                                   {"c128", SPF_C128},
+                                   {"float", SPF_F32},
+                                   {"double", SPF_F64},
+                                   {0}};
 
 typedef struct {
     const cli_option *items[MOST_OPTIONS];
@@ -278,15 +283,15 @@ int cli_flush(int exit_code)
 void cli_start(cli_session *session, const cli_option *options)
 {
     int backend = SPF_BACKEND_AUTO;
-    int type = SPF_F64;
+    int type = SPF_TYPE_OF_FILE;
     int64_t threads = 0;
     bool help = false;
     const cli_option shared[] = {
         {"backend", .choice = &backend, .choices = backends,
          .help = session->command->prefers_cpu ? "where to work (default: the CPU)"
                                                : "where to work (default: a GPU if there is one)"},
-        {"type", .argument = "f32|f64", .choice = &type, .choices = types,
-         .help = "the type of the values (default: f64)"},
+        {"type", .argument = "TYPE", .choice = &type, .choices = types,
+         .help = "f32, f64, c64 or c128 (default: f64; complex: c128)"},
         {"threads", .argument = "N", .integer = &threads, .least = 1, .most = 1024,
          .help = "CPU threads (default: OpenMP's count)"},
         {"json", .flag = &session->json, .help = "print the result as JSON"},

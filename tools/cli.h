@@ -63,7 +63,7 @@ struct cli_session {
     char **operands;
     int operand_count;
     spf_context *ctx;
-    spf_type type; /* --type, SPF_F64 by default */
+    spf_type type; /* --type, SPF_TYPE_OF_FILE by default */
     bool json;
 };
 

@@ -11,7 +11,7 @@ static void replace(spf_matrix **a, spf_matrix *result)
 }
 
 typedef struct {
-    bool symmetrize, transpose;
+    bool symmetrize, hermitian, conjugate, transpose;
     double tolerance; /* negative for none */
     int ordering;     /* 0 for none */
 } changes;
@@ -38,6 +38,10 @@ static spf_status apply(const changes *wanted, spf_matrix **a)
         status = spf_matrix_symmetric_part(*a, &result);
         replace(a, result);
     }
+    if (status == SPF_OK && wanted->hermitian) {
+        status = spf_matrix_hermitian_part(*a, &result);
+        replace(a, result);
+    }
     if (status == SPF_OK && wanted->tolerance >= 0) {
         status = spf_matrix_compress(*a, wanted->tolerance, &result);
         replace(a, result);
@@ -46,6 +50,8 @@ static spf_status apply(const changes *wanted, spf_matrix **a)
         status = spf_matrix_transpose(*a, &result);
         replace(a, result);
     }
+    if (status == SPF_OK && wanted->conjugate)
+        status = spf_matrix_conjugate(*a);
     if (status == SPF_OK && wanted->ordering != 0) {
         status = reorder(*a, (spf_ordering)wanted->ordering, &result);
         replace(a, result);
@@ -62,9 +68,12 @@ static int run(cli_session *session)
     const cli_option options[] = {
         save_option(&path),
         {"symmetrize", .flag = &wanted.symmetrize, .help = "write (A + A') / 2"},
+        {"hermitian-part", .flag = &wanted.hermitian,
+         .help = "the same with the conjugate transpose"},
         {"compress", .argument = "T", .number = &wanted.tolerance,
          .help = "drop off-diagonal entries of magnitude at most T"},
         {"transpose", 't', .flag = &wanted.transpose, .help = "write the transpose"},
+        {"conjugate", .flag = &wanted.conjugate, .help = "negate the imaginary parts"},
         {"reorder", .choice = &wanted.ordering, .choices = orderings,
          .help = "renumber for a narrow band, or by colours"},
         {0}};
@@ -90,10 +99,10 @@ const cli_command convert_command = {
     .least_operands = 1,
     .most_operands = 2,
     .description =
-        "Rewrites a matrix as 'coordinate real general': mirrored, sorted by row, with\n"
-        "duplicates summed and without comments. OUTPUT gets gzip if it ends in .gz, and\n"
-        "is replaced only once it is complete, so it may be the input. Changes are made\n"
-        "in the order of the options below.\n",
+        "Rewrites a matrix as 'coordinate real general', or 'complex general': mirrored,\n"
+        "sorted by row, with duplicates summed and without comments. OUTPUT gets gzip if\n"
+        "it ends in .gz, and is replaced only once it is complete, so it may be the\n"
+        "input. Changes are made in the order of the options below.\n",
     .examples = "  sparsefmt convert messy.mtx clean.mtx.gz\n"
                 "  sparsefmt convert a.mtx --transpose -o at.mtx\n"
                 "  sparsefmt convert mesh.mtx --symmetrize --reorder rcm -o banded.mtx\n"

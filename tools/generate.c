@@ -1,6 +1,7 @@
 /* sparsefmt generate: writes a matrix of the gallery. */
 #include "commands.h"
 #include "json.h"
+#include "load.h"
 #include "printable.h"
 #include "progress.h"
 #include "save.h"
@@ -108,6 +109,7 @@ static int run(cli_session *session)
         {"list", 'l', .flag = &list, .help = "list the names"},
         {0}};
     cli_start(session, options);
+    session->type = load_generated_type(session->type);
     if (list) {
         print_list(session->json);
         return CLI_EXIT_OK;

@@ -10,12 +10,17 @@ bool load_is_generated(const char *operand)
     return spf_gallery_find(operand) >= 0 && (stat(operand, &file) != 0 || S_ISDIR(file.st_mode));
 }
 
+spf_type load_generated_type(spf_type asked)
+{
+    return asked == SPF_TYPE_OF_FILE ? SPF_F64 : asked;
+}
+
 spf_status load_matrix(spf_context *ctx, const char *operand, spf_type type, spf_matrix **out)
 {
     spf_status status = SPF_OK;
     if (load_is_generated(operand)) {
         progress_announce("Generating %s", operand);
-        status = spf_gallery_matrix(ctx, operand, NULL, type, out);
+        status = spf_gallery_matrix(ctx, operand, NULL, load_generated_type(type), out);
     } else {
         const spf_file_options options = progress_file_options("Reading");
         status = spf_matrix_read_with(ctx, operand, type, &options, out);

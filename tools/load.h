@@ -9,6 +9,9 @@
 /* Whether the operand names a gallery matrix. A file of the same name comes first. */
 bool load_is_generated(const char *operand);
 
+/* The type of a generated matrix: the one asked for, and SPF_F64 for SPF_TYPE_OF_FILE. */
+spf_type load_generated_type(spf_type asked);
+
 /* Reads a file or generates a gallery matrix, as CSR, showing progress. */
 spf_status load_matrix(spf_context *ctx, const char *operand, spf_type type, spf_matrix **out);
 

@@ -74,9 +74,27 @@ static bool can_use_coordinates(const solve_job *job)
     return job->is_automatic || job->preconditioner == PRECOND_AMG;
 }
 
+/* Without --type, the system is complex if either side is. */
+static spf_status load_rhs(const cli_session *session, solve_job *job)
+{
+    const spf_type type = spf_matrix_type(job->a);
+    spf_convert_options options = SPF_CONVERT_OPTIONS_INIT;
+    spf_status status =
+        spf_array_read(session->ctx, job->rhs, type == SPF_F64 ? session->type : type, &job->b);
+    if (status != SPF_OK || job->b.type == type)
+        return status;
+    spf_matrix *real = job->a;
+    options.value_type = job->b.type;
+    status = spf_convert(real, SPF_FORMAT_CSR, &options, &job->a);
+    spf_matrix_destroy(real);
+    return status;
+}
+
 static spf_status load_system(const cli_session *session, solve_job *job)
 {
     spf_status status = load_matrix(session->ctx, session->operands[0], session->type, &job->a);
+    if (status == SPF_OK && job->rhs != NULL)
+        status = load_rhs(session, job);
     if (status == SPF_OK && can_use_coordinates(job))
         status =
             load_coordinates(session->ctx, job->coordinates, session->operands[0], &job->nodes);
@@ -164,12 +182,11 @@ static spf_status make_solver(solve_job *job)
 static spf_status make_vectors(const cli_session *session, solve_job *job)
 {
     spf_context *ctx = session->ctx;
-    spf_status status = spf_array_alloc(ctx, session->type, spf_matrix_cols(job->a), &job->x);
-    if (status != SPF_OK)
+    const spf_type type = spf_matrix_type(job->a);
+    spf_status status = spf_array_alloc(ctx, type, spf_matrix_cols(job->a), &job->x);
+    if (status != SPF_OK || job->rhs != NULL)
         return status;
-    if (job->rhs != NULL)
-        return spf_array_read(ctx, job->rhs, session->type, &job->b);
-    status = spf_array_alloc(ctx, session->type, spf_matrix_rows(job->a), &job->b);
+    status = spf_array_alloc(ctx, type, spf_matrix_rows(job->a), &job->b);
     if (status == SPF_OK)
         status = spf_vector_fill(ctx, 1, job->x);
     if (status == SPF_OK)
@@ -185,7 +202,7 @@ static void print_json(const cli_session *session, const solve_job *job)
     json_integer(&json, "rows", spf_matrix_rows(job->a));
     json_integer(&json, "nnz", spf_matrix_nnz(job->a));
     json_string(&json, "format", spf_format_name(job->choice.format));
-    json_string(&json, "type", spf_type_name(session->type));
+    json_string(&json, "type", spf_type_name(job->x.type));
     json_string(&json, "backend", spf_backend_name(spf_context_backend(session->ctx)));
     json_string(&json, "method", spf_method_name(job->choice.method));
     json_string(&json, "preconditioner", job->choice.preconditioner);
@@ -212,7 +229,7 @@ static void print_text(FILE *stream, const cli_session *session, const solve_job
     fprintf(stream, "matrix             %s: %" PRId64 " rows, %" PRId64 " entries\n",
             printable(session->operands[0]).text, spf_matrix_rows(job->a), spf_matrix_nnz(job->a));
     fprintf(stream, "storage            %s, %s, on %s\n", spf_format_name(job->choice.format),
-            spf_type_name(session->type), spf_context_device_name(session->ctx));
+            spf_type_name(job->x.type), spf_context_device_name(session->ctx));
     fprintf(stream, "method             %s\n", spf_method_name(job->choice.method));
     fprintf(stream, "preconditioner     %s\n", job->choice.preconditioner);
     if (job->factors.shift != 0)
@@ -321,7 +338,7 @@ static int run(cli_session *session)
         {"restart", .argument = "N", .integer = &job.options.restart, .least = 1,
          .help = "iterations between restarts of gmres (default: 30)"},
         {"rtol", .argument = "T", .number = &job.options.relative_tolerance, .least = 1e-300,
-         .help = "stop at |b - Ax| <= T |b| (default: 1e-8; f32: 1e-5)"},
+         .help = "stop at |b - Ax| <= T |b| (1e-8; f32 and c64: 1e-5)"},
         {"max-iterations", .argument = "N", .integer = &job.options.max_iterations, .least = 1,
          .help = "give up after N iterations (default: 10000)"},
         {"format", .choice = &job.format, .choices = cli_formats(),

@@ -1,5 +1,10 @@
 /* Generated matrices, for tests and benchmarks. Each comes as CSR, and depends only on the
- * arguments: not on the back end or the thread count. An f32 matrix is the f64 one, rounded.
+ * arguments: not on the back end or the thread count. An f32 matrix is the f64 one, rounded, and a
+ * c64 matrix the c128 one.
+ *
+ * A complex matrix has the real one as its real part. SPF_VALUES_RANDOM and SPF_VALUES_SYMMETRIC
+ * draw the imaginary part likewise and independently, so the second is complex symmetric, not
+ * Hermitian. All other values stay real.
  *
  * A matrix with more than 2^31 - 1 rows or columns gives SPF_ERROR_SIZE_LIMIT. */
 #ifndef SPARSEFMT_GALLERY_H
@@ -66,9 +71,9 @@ SPF_API spf_status spf_gallery_matrix(spf_context *ctx, const char *spec,
                                       spf_matrix **out);
 
 /* The x, y and z of each node of "tet_heat" or "tet_elasticity" in turn, in the order of the rows
- * (or blocks of rows) that spf_gallery_matrix gives for the same arguments. The array is in the
- * context's memory, for spf_array_free; a failure leaves it empty. Synchronous. Any other generator
- * gives SPF_ERROR_INVALID_ARGUMENT. */
+ * (or blocks of rows) that spf_gallery_matrix gives for the same arguments. The array is real and
+ * in the context's memory, for spf_array_free; a failure leaves it empty. Synchronous. Any other
+ * generator gives SPF_ERROR_INVALID_ARGUMENT. */
 SPF_API spf_status spf_gallery_coordinates(spf_context *ctx, const char *spec,
                                            const spf_gallery_options *options, spf_type type,
                                            spf_array *out);

@@ -31,14 +31,19 @@ typedef struct {
 #define SPF_FILE_OPTIONS_INIT {sizeof(spf_file_options), NULL, NULL, NULL}
 /* clang-format on */
 
-/* Reads a file as a CSR matrix of SPF_F32 or SPF_F64 values. A symmetric or skew-symmetric file is
- * mirrored, duplicates are summed in the file's order, and a pattern's entries are 1. Zeros stay
- * stored if the file lists coordinates, and are dropped if it is a dense array. Synchronous. */
+/* As the type to read: SPF_C128 if the file is complex, and otherwise SPF_F64. */
+#define SPF_TYPE_OF_FILE ((spf_type)0)
+
+/* Reads a file as a CSR matrix. Any file can be read as a complex type, but a complex file gives
+ * SPF_ERROR_PARSE for a real one. A symmetric, skew-symmetric or Hermitian file is mirrored,
+ * duplicates are summed in the file's order, and a pattern's entries are 1. Zeros stay stored if
+ * the file lists coordinates, and are dropped if it is a dense array. Synchronous. */
 SPF_API spf_status spf_matrix_read(spf_context *ctx, const char *path, spf_type type,
                                    spf_matrix **out);
 
-/* Writes a matrix of any format as "coordinate real general", with the digits that read back to
- * the same values in the matrix's type. A NaN keeps its sign but not its payload. Synchronous. */
+/* Writes a matrix of any format as "coordinate real general" or "coordinate complex general", with
+ * the digits that read back to the same values in the matrix's type. A NaN keeps its sign but not
+ * its payload. Synchronous. */
 SPF_API spf_status spf_matrix_write(const spf_matrix *a, const char *path);
 
 /* The same two with options, which may be NULL. Both wait. */
@@ -47,13 +52,13 @@ SPF_API spf_status spf_matrix_read_with(spf_context *ctx, const char *path, spf_
 SPF_API spf_status spf_matrix_write_with(const spf_matrix *a, const char *path,
                                          const spf_file_options *options);
 
-/* Reads a vector, or a matrix of one column or one row, as a dense array of SPF_F32 or SPF_F64 in
- * the context's memory, for spf_array_free. A failure leaves *out empty. Synchronous. */
+/* Reads a vector, or a matrix of one column or one row, as a dense array in the context's
+ * memory, for spf_array_free. The type is as for a matrix. A failure leaves *out empty.
+ * Synchronous. */
 SPF_API spf_status spf_array_read(spf_context *ctx, const char *path, spf_type type,
                                   spf_array *out);
 
-/* Writes SPF_F32 or SPF_F64 values in host or device memory as an array of one column. Synchronous.
- */
+/* Writes real or complex values in host or device memory as an array of one column. Synchronous. */
 SPF_API spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path);
 
 SPF_END_DECLARATIONS

@@ -109,7 +109,8 @@ static spf_status check_context_and_type(const spf_context *ctx, spf_type type)
 {
     SPFI_REQUIRE(ctx);
     if (!spfi_is_value_type(type))
-        return SPFI_INVALID("the type is %s where f32 or f64 is needed", spf_type_name(type));
+        return SPFI_INVALID("the type is %s where f32, f64, c64 or c128 is needed",
+                            spf_type_name(type));
     return SPF_OK;
 }
 
@@ -255,6 +256,8 @@ spf_status spf_gallery_coordinates(spf_context *ctx, const char *spec,
     SPFI_REQUIRE(out);
     *out = (spf_array){NULL, 0, type};
     SPFI_TRY(check_context_and_type(ctx, type));
+    if (spfi_is_complex(type))
+        return SPFI_INVALID("coordinates are f32 or f64, not %s", spf_type_name(type));
     SPFI_TRY(read_spec(spec, options, &g, &s));
     if ((g->traits & TETRAHEDRA) == 0)
         return SPFI_INVALID("%s has no coordinates; tet_heat and tet_elasticity do", g->name);

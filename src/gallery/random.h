@@ -15,7 +15,8 @@ typedef enum {
     SPFI_DRAW_CELL,
     SPFI_DRAW_POINT,
     SPFI_DRAW_SHUFFLE,
-    SPFI_DRAW_VALUE
+    SPFI_DRAW_VALUE,
+    SPFI_DRAW_IMAGINARY_PART
 } spfi_draw;
 
 SPFI_INLINE uint64_t spfi_random_bits(spfi_random *random)

@@ -18,15 +18,23 @@ typedef struct {
 
 #ifdef SPFI_TYPED
 
-SPFI_INLINE double gallery_unit(int64_t seed, int64_t row, int64_t column)
+SPFI_INLINE double gallery_unit(int64_t seed, spfi_draw part, int64_t row, int64_t column)
 {
-    spfi_random random = spfi_random_at(seed, SPFI_DRAW_VALUE, row << 32 | column);
+    spfi_random random = spfi_random_at(seed, part, row << 32 | column);
     return spfi_random_unit(&random);
 }
 
 SPFI_INLINE double gallery_weight(int64_t seed, int64_t row, int64_t column)
 {
-    return gallery_unit(seed, spfi_min(row, column), spfi_max(row, column));
+    return gallery_unit(seed, SPFI_DRAW_VALUE, spfi_min(row, column), spfi_max(row, column));
+}
+
+SPFI_INLINE spf_complex gallery_random(int64_t seed, int64_t row, int64_t column)
+{
+    const spf_complex value = {2.0 * gallery_unit(seed, SPFI_DRAW_VALUE, row, column) - 1.0,
+                               2.0 * gallery_unit(seed, SPFI_DRAW_IMAGINARY_PART, row, column) -
+                                   1.0};
+    return value;
 }
 
 SPFI_INLINE double gallery_laplacian(const gallery_value_args *k, int32_t row, int32_t column)
@@ -44,18 +52,18 @@ SPFI_INLINE double gallery_laplacian(const gallery_value_args *k, int32_t row, i
 SPFI_INLINE void gallery_value(const gallery_value_args *k, int32_t row, int64_t position)
 {
     const int32_t column = k->csr.columns[position];
-    double value = 1.0;
+    spf_complex value = {1.0, 0.0};
     if (k->own != NULL)
-        value = k->own[position];
+        value.re = k->own[position];
     else if (k->values == SPF_VALUES_SYMMETRIC)
-        value = 2.0 * gallery_weight(k->seed, row, column) - 1.0;
+        value = gallery_random(k->seed, spfi_min(row, column), spfi_max(row, column));
     else if (k->values == SPF_VALUES_RANDOM)
-        value = 2.0 * gallery_unit(k->seed, row, column) - 1.0;
+        value = gallery_random(k->seed, row, column);
     else if (k->values == SPF_VALUES_LAPLACIAN)
-        value = gallery_laplacian(k, row, column);
+        value.re = gallery_laplacian(k, row, column);
     else if (k->values == SPF_VALUES_DEFAULT)
-        value = row == column ? k->diagonal : -1.0;
-    ((spfi_value *)k->csr.values)[position] = spfi_narrow(value);
+        value.re = row == column ? k->diagonal : -1.0;
+    ((spfi_value *)k->csr.values)[position] = spfi_element_of(value);
 }
 
 #endif

@@ -16,7 +16,8 @@ static inline spf_status spfi_file_arguments(const char *path, spf_type type,
     if (*path == '\0')
         return SPFI_FAIL(SPF_ERROR_FILE, "the file's name is empty");
     if (!spfi_is_value_type(type))
-        return SPFI_INVALID("a file's values are f32 or f64, not %s", spf_type_name(type));
+        return SPFI_INVALID("a file's values are f32, f64, c64 or c128, not %s",
+                            spf_type_name(type));
     *options = (spf_file_options)SPF_FILE_OPTIONS_INIT;
     return spfi_sized_read("options", given, SPFI_SIZE_THROUGH(spf_file_options, comment), options,
                            sizeof *options);

@@ -56,7 +56,7 @@ static spf_status cut_into_pieces(body *b)
     const spfi_text block = reader->unread;
     const int64_t bytes = block.end - block.begin;
     const int64_t piece_bytes = spfi_max(spfi_ceil_div(bytes, MOST_PIECES), LEAST_PIECE_BYTES);
-    const int least_line = 2 * (reader->header.indices + (reader->header.field != SPFI_PATTERN));
+    const int least_line = 2 * (reader->header.indices + spfi_listed_parts(&reader->header));
     /* Each piece has one more place, for a line that turns out to be too short. */
     const int64_t most_entries = bytes / least_line + spfi_ceil_div(bytes, piece_bytes);
     if (most_entries > b->scratch_capacity) {
@@ -159,8 +159,10 @@ static spf_status make_room(body *b)
     spfi_reader *reader = b->reader;
     const spfi_header *header = &reader->header;
     const bool with_indices = header->indices > 0;
-    /* A symmetric file may yet prove to hold both triangles, and the error then needs lines. */
-    const bool with_lines = with_indices && header->symmetry != SPFI_GENERAL;
+    /* A file may yet prove to hold both triangles, or a Hermitian one a diagonal that is not real,
+     * and the error then needs lines. */
+    const bool with_lines =
+        header->symmetry == SPFI_HERMITIAN || (with_indices && header->symmetry != SPFI_GENERAL);
     b->capacity = spfi_min(2 * b->found, header->entries);
     if (spfi_entries_resize(&reader->entries, b->capacity, reader->type, with_indices,
                             with_lines) == SPF_OK)

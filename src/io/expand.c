@@ -3,6 +3,7 @@
 #include "backend/opaque.h"
 #include "io/reader.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* An array lists its columns in turn: whole, from the diagonal down, or from below it. */
@@ -13,13 +14,19 @@ static int64_t first_listed_row(const spfi_header *header, int64_t column)
     return column + (header->symmetry == SPFI_SKEW_SYMMETRIC);
 }
 
+static inline bool is_nonzero(const spfi_value_type *type, const void *values, int64_t i)
+{
+    return type->get(values, i * type->parts) != 0 ||
+           (type->parts > 1 && type->get(values, 2 * i + 1) != 0);
+}
+
 static spf_status index_nonzeros(spfi_reader *reader)
 {
     spfi_entries *e = &reader->entries;
     const spfi_value_type *type = spfi_value_type_of(reader->type);
     int64_t nonzeros = 0;
     for (int64_t i = 0; i < e->count; i++)
-        nonzeros += type->get(e->values, i) != 0;
+        nonzeros += is_nonzero(type, e->values, i);
     SPFI_TRY(spfi_host_resize(nonzeros, sizeof *e->rows, &e->rows));
     SPFI_TRY(spfi_host_resize(nonzeros, sizeof *e->columns, &e->columns));
 
@@ -27,13 +34,35 @@ static spf_status index_nonzeros(spfi_reader *reader)
     int64_t column = 0;
     e->count = 0;
     for (int64_t i = 0; e->count < nonzeros; i++) {
-        if (type->get(e->values, i) != 0) {
+        if (is_nonzero(type, e->values, i)) {
             e->rows[e->count] = (int32_t)row;
             e->columns[e->count] = (int32_t)column;
+            if (e->lines != NULL)
+                e->lines[e->count] = e->lines[i];
             spfi_move(type->size, e->values, e->count++, e->values, i);
         }
         if (++row == reader->header.rows)
             row = first_listed_row(&reader->header, ++column);
+    }
+    return SPF_OK;
+}
+
+/* The bound is SPF_HERMITIAN's: assembly may leave a trace of an imaginary part. */
+static spf_status check_real_diagonal(spfi_reader *reader)
+{
+    const spfi_entries *e = &reader->entries;
+    const spfi_value_type *type = spfi_value_type_of(reader->type);
+    for (int64_t i = 0; i < e->count; i++) {
+        if (e->rows[i] != e->columns[i])
+            continue;
+        const double imaginary = type->get(e->values, 2 * i + 1);
+        if (fabs(imaginary) > 100 * type->epsilon * fabs(type->get(e->values, 2 * i))) {
+            reader->line = e->lines[i];
+            return SPFI_MALFORMED("a Hermitian matrix has a real diagonal, but (%d, %d) has the "
+                                  "imaginary part %g; if it equals its transpose, change the "
+                                  "banner to symmetric",
+                                  e->rows[i] + 1, e->rows[i] + 1, imaginary);
+        }
     }
     return SPF_OK;
 }
@@ -53,6 +82,9 @@ static int compare_positions(const void *left, const void *right)
 /* `mirrors` are the upper triangle's entries, transposed and sorted. */
 static spf_status refuse_listed_mirror(spfi_reader *reader, const position *mirrors, int64_t count)
 {
+    static const char *const names[] = {[SPFI_SYMMETRIC] = "symmetric",
+                                        [SPFI_SKEW_SYMMETRIC] = "skew-symmetric",
+                                        [SPFI_HERMITIAN] = "Hermitian"};
     const spfi_entries *e = &reader->entries;
     for (int64_t i = 0; i < e->count; i++) {
         const position lower = {e->rows[i], e->columns[i], e->lines[i]};
@@ -64,11 +96,11 @@ static spf_status refuse_listed_mirror(spfi_reader *reader, const position *mirr
             continue;
         reader->line = spfi_max(lower.line, upper->line);
         return SPFI_MALFORMED(
-            "a %ssymmetric file lists one triangle, but this has both (%d, %d) and (%d, %d), on "
+            "a %s file lists one triangle, but this has both (%d, %d) and (%d, %d), on "
             "lines %" PRId64 " and %" PRId64 "; if it lists the whole matrix, change the banner to "
             "general",
-            reader->header.symmetry == SPFI_SKEW_SYMMETRIC ? "skew-" : "", lower.row + 1,
-            lower.column + 1, lower.column + 1, lower.row + 1, lower.line, upper->line);
+            names[reader->header.symmetry], lower.row + 1, lower.column + 1, lower.column + 1,
+            lower.row + 1, lower.line, upper->line);
     }
     return SPF_OK;
 }
@@ -116,15 +148,22 @@ static void append_images(void *args, int part, int parts)
     const mirroring *m = args;
     const spfi_entries e = m->reader->entries;
     const spfi_value_type *type = spfi_value_type_of(m->reader->type);
-    const bool skew = m->reader->header.symmetry == SPFI_SKEW_SYMMETRIC;
+    const spfi_header *header = &m->reader->header;
+    /* A real file's imaginary parts stay +0. */
+    const bool negates[2] = {header->symmetry == SPFI_SKEW_SYMMETRIC,
+                             header->symmetry != SPFI_SYMMETRIC &&
+                                 header->field == SPFI_COMPLEX_FIELD};
     const int64_t end = spfi_cpu_split(e.count, part + 1, parts);
     int64_t next = m->parts[part].first_image;
     for (int64_t i = spfi_cpu_split(e.count, part, parts); i < end; i++) {
         if (e.rows[i] != e.columns[i]) {
-            const double value = type->get(e.values, i);
             e.rows[next] = e.columns[i];
             e.columns[next] = e.rows[i];
-            type->set(e.values, next++, skew ? -value : value);
+            for (int k = 0; k < type->parts; k++) {
+                const double value = type->get(e.values, i * type->parts + k);
+                type->set(e.values, next * type->parts + k, negates[k > 0] ? -value : value);
+            }
+            next++;
         }
     }
 }
@@ -157,5 +196,7 @@ spf_status spfi_expand_entries(spfi_reader *reader)
 {
     if (reader->header.indices == 0)
         SPFI_TRY(index_nonzeros(reader));
+    if (reader->header.symmetry == SPFI_HERMITIAN)
+        SPFI_TRY(check_real_diagonal(reader));
     return reader->header.symmetry == SPFI_GENERAL ? SPF_OK : mirror(reader);
 }

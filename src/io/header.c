@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { COMPLEX = -1 };
-
 typedef struct {
     const char *word;
     int value;
@@ -23,18 +21,18 @@ static const qualifier qualifiers[QUALIFIERS] = {
     [OBJECT] = {"object", "matrix or vector", {{"matrix", 2}, {"vector", 1}}},
     [FORMAT] = {"format", "coordinate or array", {{"coordinate", true}, {"array", false}}},
     [FIELD] = {"field",
-               "real, double, integer or pattern",
+               "real, double, complex, integer or pattern",
                {{"real", SPFI_REAL},
                 {"double", SPFI_REAL},
                 {"integer", SPFI_INTEGER},
                 {"unsigned-integer", SPFI_INTEGER},
                 {"pattern", SPFI_PATTERN},
-                {"complex", COMPLEX}}},
+                {"complex", SPFI_COMPLEX_FIELD}}},
     [SYMMETRY] = {"symmetry",
-                  "general, symmetric or skew-symmetric",
+                  "general, symmetric, skew-symmetric or hermitian",
                   {{"general", SPFI_GENERAL},
                    {"symmetric", SPFI_SYMMETRIC},
-                   {"hermitian", SPFI_SYMMETRIC},
+                   {"hermitian", SPFI_HERMITIAN},
                    {"skew-symmetric", SPFI_SKEW_SYMMETRIC}}}};
 
 static const struct {
@@ -157,8 +155,8 @@ static spf_status parse_banner(const char *p, spfi_header *header, int *dimensio
         SPFI_TRY(parse_qualifier(&qualifiers[i], p, &values[i]));
     if (!spfi_ends_line(*p))
         return SPFI_MALFORMED("the banner has the extra word '%s'", spfi_quote_word(p).text);
-    if (values[FIELD] == COMPLEX)
-        return SPFI_MALFORMED("complex values are not supported");
+    if (values[SYMMETRY] == SPFI_HERMITIAN && values[FIELD] != SPFI_COMPLEX_FIELD)
+        values[SYMMETRY] = SPFI_SYMMETRIC;
     *dimensions = values[OBJECT];
     header->indices = values[FORMAT] ? *dimensions : 0;
     header->field = (spfi_field)values[FIELD];
@@ -169,6 +167,18 @@ static spf_status parse_banner(const char *p, spfi_header *header, int *dimensio
         return SPFI_MALFORMED("a pattern has no signs, so it cannot be skew-symmetric");
     if (*dimensions == 1 && header->symmetry != SPFI_GENERAL)
         return SPFI_MALFORMED("a vector's symmetry must be general");
+    return SPF_OK;
+}
+
+static spf_status settle_type(spfi_reader *reader)
+{
+    const bool is_complex = reader->header.field == SPFI_COMPLEX_FIELD;
+    if (reader->type == SPF_TYPE_OF_FILE)
+        reader->type = is_complex ? SPF_C128 : SPF_F64;
+    if (is_complex && !spfi_is_complex(reader->type))
+        return SPFI_MALFORMED("the values are complex, and %s would lose their imaginary parts; "
+                              "read the file as c128 or c64",
+                              spf_type_name(reader->type));
     return SPF_OK;
 }
 
@@ -191,7 +201,7 @@ static int64_t values_in_array(const spfi_header *header)
     const int64_t n = header->rows;
     if (header->symmetry == SPFI_GENERAL)
         return n * header->cols;
-    return n * (header->symmetry == SPFI_SYMMETRIC ? n + 1 : n - 1) / 2;
+    return n * (header->symmetry == SPFI_SKEW_SYMMETRIC ? n - 1 : n + 1) / 2;
 }
 
 static spf_status parse_sizes(const char *p, int dimensions, spfi_header *header)
@@ -211,9 +221,10 @@ static spf_status parse_sizes(const char *p, int dimensions, spfi_header *header
         SPFI_TRY(parse_size(&p, "columns", &header->cols));
     SPFI_TRY(spfi_check_dimensions(header->rows, header->cols));
     if (header->symmetry != SPFI_GENERAL && header->rows != header->cols)
-        return SPFI_MALFORMED("a symmetric or skew-symmetric matrix must be square, not %" PRId64
-                              " x %" PRId64,
-                              header->rows, header->cols);
+        return SPFI_MALFORMED(
+            "a symmetric, skew-symmetric or Hermitian matrix must be square, not %" PRId64
+            " x %" PRId64,
+            header->rows, header->cols);
     if (listed)
         return parse_size(&p, "entries", &header->entries);
     header->entries = values_in_array(header);
@@ -235,6 +246,7 @@ spf_status spfi_read_header(spfi_reader *reader)
         SPFI_TRY(refuse_other_formats(reader->unread));
     SPFI_TRY(find_banner(reader, &p));
     SPFI_TRY(parse_banner(p, &reader->header, &dimensions));
+    SPFI_TRY(settle_type(reader));
     do {
         pass_line(reader);
         SPFI_TRY(peek_line(reader, "size line", &p));

@@ -10,17 +10,27 @@ static bool word_has(const char *word, char c)
     return memchr(word, c, (size_t)(spfi_word_end(word) - word)) != NULL;
 }
 
+static const char *hint_at_field(const spfi_header *header, int listed_parts)
+{
+    if (header->field == SPFI_PATTERN)
+        return listed_parts > 0 ? " (the banner says pattern)" : "";
+    if (header->field == SPFI_COMPLEX_FIELD)
+        return listed_parts == 1 ? " (the banner says complex)" : "";
+    return listed_parts == 2 ? " (if the values are complex, the banner must say so)" : "";
+}
+
 static spf_status refuse_fields(const spfi_header *header, const char *line)
 {
-    static const char *const forms[3][2] = {
-        {"", "value"}, {"row", "row value"}, {"row column", "row column value"}};
-    const bool has_value = header->field != SPFI_PATTERN;
+    static const char *const forms[3][3] = {
+        {"", "value", "real imaginary"},
+        {"row", "row value", "row real imaginary"},
+        {"row column", "row column value", "row column real imaginary"}};
+    const int parts = spfi_listed_parts(header);
     const int found = spfi_count_words(line);
-    const bool extra = found > header->indices + has_value;
     return SPFI_MALFORMED("%s: expected '%s', but the line has %d field%s%s",
-                          extra ? "extra fields" : "missing fields",
-                          forms[header->indices][has_value], found, found == 1 ? "" : "s",
-                          extra && !has_value ? " (the banner says pattern)" : "");
+                          found > header->indices + parts ? "extra fields" : "missing fields",
+                          forms[header->indices][parts], found, found == 1 ? "" : "s",
+                          hint_at_field(header, found - header->indices));
 }
 
 static spf_status refuse_index(const spfi_header *header, const char *line, const char *word,
@@ -43,6 +53,13 @@ static spf_status refuse_index(const spfi_header *header, const char *line, cons
                           quote.text, axis == 0 ? header->rows : header->cols, name);
 }
 
+/* As NumPy, MATLAB, C++ and Fortran print one: 3+4j, 3+4i or (3,4). */
+static bool looks_complex(const char *word, bool starts_with_number)
+{
+    const char last = spfi_word_end(word)[-1];
+    return *word == '(' || (starts_with_number && (last == 'i' || last == 'j'));
+}
+
 static spf_status refuse_value(const spfi_reader *reader, const char *line, const char *word)
 {
     const spfi_quote quote = spfi_quote_word(word);
@@ -50,50 +67,67 @@ static spf_status refuse_value(const spfi_reader *reader, const char *line, cons
     double value = 0;
     if (spfi_ends_line(*word))
         return refuse_fields(&reader->header, line);
+    const spfi_scan_result as_double = spfi_scan_real(&reader->powers, &end, SPF_F64, &value);
+    if (looks_complex(word, as_double != SPFI_NOT_A_NUMBER))
+        return SPFI_MALFORMED("the value '%s' is not a number; a complex file lists the real and "
+                              "imaginary parts as two plain numbers",
+                              quote.text);
     if (word_has(word, ','))
         return SPFI_MALFORMED("the value '%s' has a comma (a decimal comma?); write a point, and "
                               "no separators between thousands",
                               quote.text);
-    const spfi_scan_result as_double = spfi_scan_real(&reader->powers, &end, SPF_F64, &value);
     if (as_double == SPFI_NOT_A_NUMBER || !spfi_ends_word(*end))
         return SPFI_MALFORMED("the value '%s' is not a number", quote.text);
-    return SPFI_MALFORMED("the value %s overflows %s", quote.text,
-                          as_double == SPFI_OVERFLOWS ? "double" : "float; read the file as f64");
+    if (as_double == SPFI_OVERFLOWS)
+        return SPFI_MALFORMED("the value %s overflows double", quote.text);
+    return SPFI_MALFORMED("the value %s overflows float; read the file as %s", quote.text,
+                          spf_type_name(spfi_value_type_of(reader->type)->wide));
+}
+
+/* Reads the number at *cursor as a `real` type, and moves that to the next word. */
+SPFI_INLINE spf_status parse_part(const spfi_reader *reader, spf_type real, const char *line,
+                                  const char **cursor, double *value)
+{
+    const char *end = *cursor;
+    if (spfi_scan_real(&reader->powers, &end, real, value) != SPFI_SCANNED || !spfi_ends_word(*end))
+        return refuse_value(reader, line, *cursor);
+    if (reader->header.field == SPFI_INTEGER && *value != floor(*value))
+        return SPFI_MALFORMED("the value %s is not whole, but the banner says integer",
+                              spfi_quote_word(*cursor).text);
+    *cursor = spfi_skip_blanks(end);
+    return SPF_OK;
 }
 
 /* Adds the entry whose first word is at *cursor, and moves that to the end of the line. */
-SPFI_INLINE spf_status parse_entry(const spfi_reader *reader, const char **cursor,
-                                   spfi_entries *entries)
+SPFI_INLINE spf_status parse_entry(const spfi_reader *reader, const spfi_value_type *type,
+                                   const char **cursor, spfi_entries *entries)
 {
     const spfi_header *header = &reader->header;
     const char *line = *cursor;
     const char *p = line;
     int64_t index[2] = {1, 1};
-    double value = 1;
+    spf_complex value = {1, 0};
     for (int axis = 0; axis < header->indices; axis++) {
         const char *end = spfi_scan_count(p, &index[axis]);
         if (end == NULL || index[axis] < 1 || index[axis] > (axis ? header->cols : header->rows))
             return refuse_index(header, line, p, axis);
         p = spfi_skip_blanks(end);
     }
-    if (header->field != SPFI_PATTERN) {
-        const char *end = p;
-        if (spfi_scan_real(&reader->powers, &end, reader->type, &value) != SPFI_SCANNED ||
-            !spfi_ends_word(*end))
-            return refuse_value(reader, line, p);
-        if (header->field == SPFI_INTEGER && value != floor(value))
-            return SPFI_MALFORMED("the value %s is not whole, but the banner says integer",
-                                  spfi_quote_word(p).text);
-        p = spfi_skip_blanks(end);
-    }
+    if (header->field != SPFI_PATTERN)
+        SPFI_TRY(parse_part(reader, type->real, line, &p, &value.re));
+    if (header->field == SPFI_COMPLEX_FIELD)
+        SPFI_TRY(parse_part(reader, type->real, line, &p, &value.im));
     if (!spfi_ends_line(*p))
         return refuse_fields(header, line);
     if (header->symmetry == SPFI_SKEW_SYMMETRIC && header->indices > 0 && index[0] == index[1] &&
-        value != 0)
+        !spfi_scalar_is(value, 0))
         return SPFI_MALFORMED("a skew-symmetric matrix cannot have a nonzero on its diagonal");
     entries->rows[entries->count] = (int32_t)(index[0] - 1);
     entries->columns[entries->count] = (int32_t)(index[1] - 1);
-    spfi_value_type_of(reader->type)->set(entries->values, entries->count++, value);
+    type->set(entries->values, entries->count * type->parts, value.re);
+    if (type->parts > 1)
+        type->set(entries->values, 2 * entries->count + 1, value.im);
+    entries->count++;
     *cursor = p;
     return SPF_OK;
 }
@@ -101,6 +135,7 @@ SPFI_INLINE spf_status parse_entry(const spfi_reader *reader, const char **curso
 spf_status spfi_parse_lines(const spfi_reader *reader, spfi_text text, spfi_entries *entries,
                             int64_t *lines)
 {
+    const spfi_value_type *type = spfi_value_type_of(reader->type);
     /* Local copies, so that threads share no cache line that they write. */
     spfi_entries found = *entries;
     spf_status status = SPF_OK;
@@ -111,7 +146,7 @@ spf_status spfi_parse_lines(const spfi_reader *reader, spfi_text text, spfi_entr
             p = spfi_line_end(p);
         } else if (!spfi_ends_line(*p)) {
             found.lines[found.count] = passed;
-            status = parse_entry(reader, &p, &found);
+            status = parse_entry(reader, type, &p, &found);
         }
         if (spfi_line_end(p) - line > SPFI_MAX_LINE)
             status = spfi_refuse_long_line();

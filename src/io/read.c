@@ -6,6 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static spf_status take_arguments(spfi_reader *reader, const char *path,
+                                 const spf_file_options *options)
+{
+    const spf_type type = reader->type == SPF_TYPE_OF_FILE ? SPF_F64 : reader->type;
+    return spfi_file_arguments(path, type, options, &reader->options);
+}
+
 static spf_status start(spfi_reader *reader, const char *path)
 {
     spfi_powers_init(&reader->powers);
@@ -51,7 +58,7 @@ spf_status spf_matrix_read_with(spf_context *ctx, const char *path, spf_type typ
     SPFI_REQUIRE(out);
     *out = NULL;
     SPFI_REQUIRE(ctx);
-    SPFI_TRY(spfi_file_arguments(path, type, options, &reader.options));
+    SPFI_TRY(take_arguments(&reader, path, options));
     SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave_with(&call, finish(&reader, path, read_matrix(ctx, &reader, path, out)), out);
 }
@@ -70,10 +77,12 @@ static spf_status make_dense(spfi_reader *reader, int64_t size)
     SPFI_TRY(spfi_expand_entries(reader));
     SPFI_TRY(spfi_host_alloc(size, type->size, &dense));
     for (int64_t i = 0; i < e->count; i++) {
-        const int64_t place = e->rows[i] + e->columns[i];
-        const double sum = type->get(dense, place);
-        const double value = type->get(e->values, i);
-        type->set(dense, place, sum == 0 ? value : sum + value);
+        for (int part = 0; part < type->parts; part++) {
+            const int64_t place = (int64_t)(e->rows[i] + e->columns[i]) * type->parts + part;
+            const double sum = type->get(dense, place);
+            const double value = type->get(e->values, i * type->parts + part);
+            type->set(dense, place, sum == 0 ? value : sum + value);
+        }
     }
     free(e->values);
     e->values = dense;
@@ -106,7 +115,7 @@ spf_status spf_array_read(spf_context *ctx, const char *path, spf_type type, spf
     SPFI_REQUIRE(out);
     *out = (spf_array){NULL, 0, type};
     SPFI_REQUIRE(ctx);
-    SPFI_TRY(spfi_file_arguments(path, type, NULL, &reader.options));
+    SPFI_TRY(take_arguments(&reader, path, NULL));
     SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
     const spf_status status =
         spfi_leave(&call, finish(&reader, path, read_array(ctx, &reader, path, out)));

@@ -9,8 +9,9 @@
 
 #include <sparsefmt/io.h>
 
-typedef enum { SPFI_REAL, SPFI_INTEGER, SPFI_PATTERN } spfi_field;
-typedef enum { SPFI_GENERAL, SPFI_SYMMETRIC, SPFI_SKEW_SYMMETRIC } spfi_symmetry;
+typedef enum { SPFI_REAL, SPFI_INTEGER, SPFI_PATTERN, SPFI_COMPLEX_FIELD } spfi_field;
+/* Only a complex file counts as Hermitian. */
+typedef enum { SPFI_GENERAL, SPFI_SYMMETRIC, SPFI_SKEW_SYMMETRIC, SPFI_HERMITIAN } spfi_symmetry;
 
 typedef struct {
     int indices; /* on each line: 2 in a matrix, 1 in a vector, and 0 in an array of either */
@@ -30,7 +31,7 @@ typedef struct {
 
 typedef struct {
     const spf_context *ctx;
-    spf_type type;
+    spf_type type; /* as asked for, until the banner settles it */
     spf_file_options options;
     spfi_source source;
     spfi_text unread; /* of the current block */
@@ -40,6 +41,13 @@ typedef struct {
     spfi_powers powers;
 } spfi_reader;
 
+/* The numbers that make one value on a line. */
+static inline int spfi_listed_parts(const spfi_header *header)
+{
+    return header->field == SPFI_COMPLEX_FIELD ? 2 : header->field != SPFI_PATTERN;
+}
+
+/* Also settles the reader's type. */
 spf_status spfi_read_header(spfi_reader *reader);
 
 /* Reads to the end of the file, and checks the count. */
@@ -50,7 +58,7 @@ spf_status spfi_read_entries(spfi_reader *reader);
 spf_status spfi_parse_lines(const spfi_reader *reader, spfi_text text, spfi_entries *entries,
                             int64_t *lines);
 
-/* Gives an array's nonzeros their indices, and mirrors a symmetric file. */
+/* Gives an array's nonzeros their indices, and mirrors a file that lists one triangle. */
 spf_status spfi_expand_entries(spfi_reader *reader);
 
 /* Resizes the values, and the indices and lines if asked to. */

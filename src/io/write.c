@@ -10,11 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BATCH_ENTRIES = 1 << 18,
-    MOST_PARTS = 32,
-    LINE_BYTES = 2 * sizeof "2147483647" + SPFI_REAL_CHARACTERS
-};
+enum { BATCH_ENTRIES = 1 << 18, MOST_PARTS = 32 };
 
 typedef struct {
     spf_context *ctx;
@@ -23,7 +19,7 @@ typedef struct {
     spfi_csr data;
     void *host_copies[3];
     int copy_count;
-    /* The current batch, with LINE_BYTES of text for each entry. */
+    /* The current batch, with line_bytes() of text for each entry. */
     int64_t first, count;
     char *text;
     spfi_text parts[MOST_PARTS];
@@ -45,13 +41,19 @@ static spf_status bring_to_host(writer *w, void *pointer, int64_t count, size_t 
     return spf_context_synchronize(w->ctx);
 }
 
+static int64_t line_bytes(const spfi_value_type *type)
+{
+    return 2 * (int64_t)sizeof "2147483647" + (int64_t)type->parts * SPFI_REAL_CHARACTERS;
+}
+
 static void format_part(void *args, int part, int parts)
 {
     writer *w = args;
     const spfi_csr data = w->data;
+    const spfi_value_type *type = spfi_value_type_of(data.type);
     const int64_t begin = w->first + spfi_cpu_split(w->count, part, parts);
     const int64_t end = w->first + spfi_cpu_split(w->count, part + 1, parts);
-    char *const start = w->text + (begin - w->first) * LINE_BYTES;
+    char *const start = w->text + (begin - w->first) * line_bytes(type);
     char *to = start;
     /* Counting from 1, an entry's row is the first whose end lies past it. */
     int64_t row = data.columns ? spfi_lower_bound(data.offsets, 0, data.rows, begin + 1) : 0;
@@ -64,9 +66,11 @@ static void format_part(void *args, int part, int parts)
             to = spfi_format_integer(to, (uint64_t)data.columns[i] + 1);
             *to++ = ' ';
         }
-        to = spfi_format_real(&w->powers, to, data.type,
-                              spfi_value_type_of(data.type)->get(data.values, i));
-        *to++ = '\n';
+        for (int64_t k = i * type->parts; k < (i + 1) * type->parts; k++) {
+            to = spfi_format_real(&w->powers, to, type->real, type->get(data.values, k));
+            *to++ = ' ';
+        }
+        to[-1] = '\n';
     }
     w->parts[part] = (spfi_text){start, to};
 }
@@ -75,7 +79,8 @@ static spf_status write_entries(writer *w)
 {
     const int64_t total = w->data.nnz;
     spfi_powers_init(&w->powers);
-    SPFI_TRY(spfi_host_alloc(spfi_min(total, BATCH_ENTRIES), LINE_BYTES, &w->text));
+    SPFI_TRY(spfi_host_alloc(spfi_min(total, BATCH_ENTRIES),
+                             (size_t)line_bytes(spfi_value_type_of(w->data.type)), &w->text));
     for (w->first = 0; w->first < total; w->first += w->count) {
         w->count = spfi_min(total - w->first, BATCH_ENTRIES);
         const int parts = (int)spfi_min(spfi_cpu_parts(w->ctx, w->count), MOST_PARTS);
@@ -107,8 +112,11 @@ static spf_status write_comment(writer *w, const char *text)
     return SPF_OK;
 }
 
-static spf_status write_file(writer *w, const char *path, const char *banner, const char *sizes)
+static spf_status write_file(writer *w, const char *path, const char *format, const char *sizes)
 {
+    char banner[64];
+    snprintf(banner, sizeof banner, "%%%%MatrixMarket matrix %s %s general\n", format,
+             spfi_is_complex(w->data.type) ? "complex" : "real");
     SPFI_TRY(bring_to_host(w, &w->data.values, w->data.nnz, spf_type_size(w->data.type)));
     spf_status status = spfi_sink_open(&w->sink, path);
     if (status == SPF_OK)
@@ -140,7 +148,7 @@ static spf_status write_matrix(writer *w, const spf_matrix *a, const char *path)
     SPFI_TRY(bring_to_host(w, &csr->columns, a->nnz, sizeof *csr->columns));
     snprintf(sizes, sizeof sizes, "%" PRId64 " %" PRId64 " %" PRId64 "\n", a->rows, a->cols,
              a->nnz);
-    return write_file(w, path, "%%MatrixMarket matrix coordinate real general\n", sizes);
+    return write_file(w, path, "coordinate", sizes);
 }
 
 spf_status spf_matrix_write_with(const spf_matrix *a, const char *path,
@@ -161,7 +169,6 @@ spf_status spf_matrix_write(const spf_matrix *a, const char *path)
 
 spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path)
 {
-    static const char banner[] = "%%MatrixMarket matrix array real general\n";
     writer w = {.ctx = ctx,
                 .data = {.nnz = values.size, .type = values.type, .values = values.data}};
     spfi_call call;
@@ -172,5 +179,5 @@ spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path)
     SPFI_TRY(spfi_file_arguments(path, values.type, NULL, &w.options));
     snprintf(sizes, sizeof sizes, "%" PRId64 " 1\n", values.size);
     SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_leave(&call, finish(&w, path, write_file(&w, path, banner, sizes)));
+    return spfi_leave(&call, finish(&w, path, write_file(&w, path, "array", sizes)));
 }

@@ -19,10 +19,20 @@ enum { CORPUS_MATRICES = 15 };
 /* The large matrices then have about 12 million entries. */
 static const double cpu_corpus_scale = 0.25;
 
-/* "both" stands for two. */
-static const cli_choice types[] = {
-    {"f64", BENCH_F64},   {"double", BENCH_F64}, {"both", BENCH_F64},    {"f32", BENCH_F32},
-    {"float", BENCH_F32}, {"both", BENCH_F32},   {"mixed", BENCH_MIXED}, {0}};
+/* "both" and "all" stand for several, all of them real. */
+static const cli_choice types[] = {{"f64", BENCH_F64},
+                                   {"double", BENCH_F64},
+                                   {"both", BENCH_F64},
+                                   {"f32", BENCH_F32},
+                                   {"float", BENCH_F32},
+                                   {"both", BENCH_F32},
+                                   {"mixed", BENCH_MIXED},
+                                   {"c128", BENCH_C128},
+                                   {"c64", BENCH_C64},
+                                   {"all", BENCH_F64},
+                                   {"all", BENCH_MIXED},
+                                   {"all", BENCH_F32},
+                                   {0}};
 
 /* The values are the numbers of the suites' bits. */
 static const cli_choice suite_names[] = {
@@ -41,17 +51,28 @@ typedef struct {
     bool no_peers, reorders;
 } request;
 
-/* Turns "a,b" or "all" into a set of bits. Returns 0 after an error. */
+/* The set of bits that one word stands for. Unless the choices say what "all" is, it is all of
+ * them. */
+static unsigned parse_word(const char *word, size_t length, const cli_choice *choices)
+{
+    unsigned found = 0;
+    unsigned every = 0;
+    for (const cli_choice *c = choices; c->name != NULL; c++) {
+        every |= 1U << c->value;
+        if (strlen(c->name) == length && strncasecmp(word, c->name, length) == 0)
+            found |= 1U << c->value;
+    }
+    const bool all = length == strlen("all") && strncasecmp(word, "all", length) == 0;
+    return found == 0 && all ? every : found;
+}
+
+/* Turns "a,b" into a set of bits. Returns 0 after an error. */
 static unsigned parse_list(const char *option, const char *list, const cli_choice *choices)
 {
     unsigned bits = 0;
     for (const char *word = list;; word += strcspn(word, ",") + 1) {
         const size_t length = strcspn(word, ",");
-        const bool all = length == strlen("all") && strncasecmp(word, "all", length) == 0;
-        unsigned found = 0;
-        for (const cli_choice *c = choices; c->name != NULL; c++)
-            if (all || (strlen(c->name) == length && strncasecmp(word, c->name, length) == 0))
-                found |= 1U << c->value;
+        const unsigned found = parse_word(word, length, choices);
         if (found == 0) {
             cli_error(0, "--%s does not know '%.*s'", option, (int)length, word);
             return 0;
@@ -99,7 +120,7 @@ static void parse_options(cli_session *session, bench_setup *setup, request *r)
         {"format", .argument = "LIST", .text = &r->formats,
          .help = "csr, ell, coo, hyb, packed, auto, or all (default)"},
         {"type", .argument = "LIST", .text = &r->types,
-         .help = "f64 (default), f32, both, mixed (f32 by f64), or all"},
+         .help = "f64, f32, both, mixed (f32 by f64), all (these three), c128, c64"},
         {"columns", .argument = "LIST", .text = &r->columns,
          .help = "the widths of SpMM's blocks (default: 2,4,8,16,64)"},
         {"order", .argument = "LIST", .text = &r->orders,
@@ -137,7 +158,7 @@ static bool suites_suffice(const bench_run *run, unsigned suites)
 /* The suites that solve need positive definite matrices, and the corpus has only one. */
 static void run_corpus(bench_run *run, unsigned suites)
 {
-    const unsigned others = suites & ~(unsigned)(SUITE_SOLVER | SUITE_SOLUTION | SUITE_FACTOR);
+    const unsigned others = suites & ~(unsigned)SUITES_THAT_SOLVE;
     for (int i = 0; i < CORPUS_MATRICES; i++) {
         const unsigned its = strcmp(spf_gallery_name(i), "poisson2d") == 0 ? suites : others;
         if (its != 0)
@@ -184,7 +205,6 @@ static int bench(cli_session *session)
     bench_run run = {.setup = {.batches = 5, .gallery = SPF_GALLERY_OPTIONS_INIT}};
     request r = {.suites = "product",
                  .formats = "all",
-                 .types = "f64",
                  .columns = "2,4,8,16,64",
                  .orders = "all",
                  .spgemms = "all"};
@@ -192,11 +212,12 @@ static int bench(cli_session *session)
     const unsigned suites = parse_list("suite", r.suites, suite_names);
     run.setup.formats = parse_list("format", r.formats, cli_formats());
     run.reorders = r.reorders;
-    run.types = parse_list("type", r.types, types);
+    run.types = r.types != NULL ? parse_list("type", r.types, types) : 0;
     run.setup.suites = suites;
     run.setup.spgemm_kinds = parse_list("spgemm", r.spgemms, spgemm_choices);
     if (!parse_spmm_cases(&r, &run.setup) || run.setup.spgemm_kinds == 0 || suites == 0 ||
-        run.setup.formats == 0 || run.types == 0 || !suites_suffice(&run, suites))
+        run.setup.formats == 0 || (r.types != NULL && run.types == 0) ||
+        !suites_suffice(&run, suites))
         cli_exit_with_hint(session);
     if (output_is_stdout(r.output)) {
         session->json = true;
@@ -232,6 +253,7 @@ const cli_command bench_command = {
                 "  sparsefmt bench mesh3d:scale=0.1,block=2 --format csr,packed\n"
                 "  sparsefmt bench tet_heat:ordering=shuffled --type f64,mixed --reorder\n"
                 "  sparsefmt bench mesh3d --suite spmm --format auto --columns 8 --order row\n"
+                "  sparsefmt bench --type c128 --format csr,auto\n"
                 "  sparsefmt bench layers tet_elasticity --suite solution,factor\n"
                 "  sparsefmt bench --suite all --type both -o results.json\n",
     .run = bench};

@@ -31,7 +31,7 @@ timing check_entries(const problem *p, entry_rule rule, const spf_matrix *result
     if (checked.outcome != TIMING_MEASURED)
         return checked;
     /* The library rounds a scalar to the matrix's type. */
-    if (spf_matrix_type(p->a) == SPF_F32)
+    if (type_is_single(spf_matrix_type(p->a)))
         rule.small = (double)(float)rule.small;
     spf_matrix *csr = NULL;
     const spf_status status = spf_convert(result, SPF_FORMAT_CSR, NULL, &csr);

@@ -10,6 +10,8 @@ static struct {
     __typeof__(cusparseDestroyMatDescr) *destroy;
     __typeof__(cusparseSbsrmv) *multiply_f32;
     __typeof__(cusparseDbsrmv) *multiply_f64;
+    __typeof__(cusparseCbsrmv) *multiply_c64;
+    __typeof__(cusparseZbsrmv) *multiply_c128;
 } bsrmv;
 
 static spf_status open_bsrmv(cusparse_product *p)
@@ -18,6 +20,8 @@ static spf_status open_bsrmv(cusparse_product *p)
                                    {"cusparseDestroyMatDescr", &bsrmv.destroy},
                                    {"cusparseSbsrmv", &bsrmv.multiply_f32},
                                    {"cusparseDbsrmv", &bsrmv.multiply_f64},
+                                   {"cusparseCbsrmv", &bsrmv.multiply_c64},
+                                   {"cusparseZbsrmv", &bsrmv.multiply_c128},
                                    {0}};
     cusparseMatDescr_t general = NULL;
     if (p->arrays.values.type != p->x.type)
@@ -40,13 +44,14 @@ static spf_status run_bsrmv(const cusparse_product *p)
     const int cols = (int)(p->x.size / size);
     const void *one = peer_scalar(p->x.type, 1);
     const void *zero = peer_scalar(p->x.type, 0);
-    if (p->x.type == SPF_F32)
-        return cusparse_check(bsrmv.multiply_f32(
-            cusparse.handle, direction, p->op, rows, cols, (int)a->columns.size, one, p->descriptor,
-            a->values.data, a->offsets.data, a->columns.data, size, p->x.data, zero, p->y.data));
-    return cusparse_check(bsrmv.multiply_f64(
-        cusparse.handle, direction, p->op, rows, cols, (int)a->columns.size, one, p->descriptor,
-        a->values.data, a->offsets.data, a->columns.data, size, p->x.data, zero, p->y.data));
+#define MULTIPLY(type)                                                                             \
+    bsrmv.multiply_##type(cusparse.handle, direction, p->op, rows, cols, (int)a->columns.size,     \
+                          one, p->descriptor, a->values.data, a->offsets.data, a->columns.data,    \
+                          size, p->x.data, zero, p->y.data)
+    if (type_is_complex(p->x.type))
+        return cusparse_check(p->x.type == SPF_C64 ? MULTIPLY(c64) : MULTIPLY(c128));
+    return cusparse_check(p->x.type == SPF_F32 ? MULTIPLY(f32) : MULTIPLY(f64));
+#undef MULTIPLY
 }
 
 static void close_bsrmv(cusparse_product *p)

@@ -49,6 +49,8 @@ spf_status cusparse_check(cusparseStatus_t status);
 
 static inline cudaDataType cusparse_type(spf_type type)
 {
+    if (type_is_complex(type))
+        return type == SPF_C64 ? CUDA_C_32F : CUDA_C_64F;
     return type == SPF_F32 ? CUDA_R_32F : CUDA_R_64F;
 }
 

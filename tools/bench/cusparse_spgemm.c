@@ -231,8 +231,8 @@ static const spgemm_variant reuse = {"reuse", cusparse_reuse_multiply, CUSPARSE_
 /* A first run may be the only one that is timed, so it must not load kernels or fill the pool. */
 static spf_status warm_up(product *m)
 {
-    static bool loaded[VARIANTS][2];
-    bool *done = &loaded[m->variant - variants][spf_matrix_type(m->p->a) == SPF_F32];
+    static bool loaded[VARIANTS][TYPE_TAGS];
+    bool *done = &loaded[m->variant - variants][spf_matrix_type(m->p->a)];
     if (!*done || m->heap.pooled)
         BENCH_TRY(run(m));
     *done = true;

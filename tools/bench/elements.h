@@ -3,20 +3,12 @@
 #ifndef SPARSEFMT_TOOLS_BENCH_ELEMENTS_H
 #define SPARSEFMT_TOOLS_BENCH_ELEMENTS_H
 
-#include <sparsefmt.h>
+#include "values.h"
 
 #include <float.h>
-#include <math.h>
-#include <stdbool.h>
-
-#ifdef __CUDACC__
-#define ELEMENT_FUNCTION static __host__ __device__ inline
-#else
-#define ELEMENT_FUNCTION static inline
-#endif
 
 typedef enum {
-    ELEMENT_RANDOM,           /* x = uniform in (-1, 1) */
+    ELEMENT_RANDOM,           /* x = uniform in (-1, 1), in each part */
     ELEMENT_FILL,             /* y = value */
     ELEMENT_REFERENCE,        /* expected = A x, and its tolerance */
     ELEMENT_ROW_NORM,         /* y = the `norm` of each row, taken as a vector */
@@ -58,7 +50,7 @@ typedef struct {
 typedef struct {
     spf_csr_view csr;
     spf_array x, y;
-    spf_array expected, tolerance; /* always double */
+    spf_array expected, tolerance; /* always in double */
     double value;
     spf_norm norm;
     spf_csr_view result;
@@ -67,19 +59,6 @@ typedef struct {
     spf_dense dense; /* without gaps */
     bounded_vector from, to;
 } element_data;
-
-ELEMENT_FUNCTION double element_load(spf_array v, int64_t i)
-{
-    return v.type == SPF_F32 ? (double)((const float *)v.data)[i] : ((const double *)v.data)[i];
-}
-
-ELEMENT_FUNCTION void element_store(spf_array v, int64_t i, double value)
-{
-    if (v.type == SPF_F32)
-        ((float *)v.data)[i] = (float)value;
-    else
-        ((double *)v.data)[i] = value;
-}
 
 ELEMENT_FUNCTION int64_t element_index(spf_array v, int64_t i)
 {
@@ -96,11 +75,16 @@ ELEMENT_FUNCTION double element_random(int64_t i)
     return ((double)(bits >> 12) + 0.5) / 2251799813685248.0 - 1;
 }
 
+ELEMENT_FUNCTION spf_complex element_random_value(int64_t i)
+{
+    return value_of(element_random(i), element_random(INT64_MAX - i));
+}
+
 /* With x random, rounding errors grow as the root of the row's length. The worst-case bound would
  * let any result pass in a long float row. The tolerance is infinite if the sum may overflow. */
 ELEMENT_FUNCTION double element_tolerance(spf_type type, int64_t terms, double magnitude)
 {
-    const bool single = type == SPF_F32;
+    const bool single = type_is_single(type);
     const double length = (double)terms;
     const double rounding = (4 + 2 * sqrt(length)) * (single ? (double)FLT_EPSILON : DBL_EPSILON);
     const double underflow = length * (single ? (double)FLT_MIN : DBL_MIN);
@@ -109,30 +93,31 @@ ELEMENT_FUNCTION double element_tolerance(spf_type type, int64_t terms, double m
 }
 
 /* Without a finite tolerance, nothing is judged. */
-ELEMENT_FUNCTION bool element_misses(double value, double expected, double tolerance)
+ELEMENT_FUNCTION bool element_misses(spf_complex value, spf_complex expected, double tolerance)
 {
-    return tolerance <= DBL_MAX && !(fabs(value - expected) <= tolerance);
+    const spf_complex error = value_of(value.re - expected.re, value.im - expected.im);
+    return tolerance <= DBL_MAX && !(value_magnitude(error) <= tolerance);
 }
 
 ELEMENT_FUNCTION void element_reference(const element_data *d, int64_t row)
 {
     const int64_t begin = element_index(d->csr.offsets, row);
     const int64_t end = element_index(d->csr.offsets, row + 1);
-    double sum = 0;
+    spf_complex sum = {0, 0};
     double magnitude = 0;
     for (int64_t i = begin; i < end; i++) {
-        const double term =
-            element_load(d->csr.values, i) * element_load(d->x, element_index(d->csr.columns, i));
-        sum += term;
-        magnitude += fabs(term);
+        const spf_complex term = value_multiply(value_load(d->csr.values, i),
+                                                value_load(d->x, element_index(d->csr.columns, i)));
+        sum = value_add(sum, term);
+        magnitude += value_magnitude(term);
     }
-    element_store(d->expected, row, sum);
+    value_store(d->expected, row, sum);
     element_store(d->tolerance, row, element_tolerance(d->x.type, end - begin, magnitude));
 }
 
 ELEMENT_FUNCTION bool element_is_out_of_tolerance(const element_data *d, int64_t row)
 {
-    return element_misses(element_load(d->y, row), element_load(d->expected, row),
+    return element_misses(value_load(d->y, row), value_load(d->expected, row),
                           element_load(d->tolerance, row));
 }
 
@@ -152,15 +137,15 @@ ELEMENT_FUNCTION void element_spread(const element_data *d, int64_t i)
 {
     int64_t row = 0;
     const double multiple = element_multiple(&d->dense, i, &row);
-    element_store(d->dense.values, i, multiple * element_load(d->x, row));
+    value_store(d->dense.values, i, value_scale(multiple, value_load(d->x, row)));
 }
 
 ELEMENT_FUNCTION bool element_dense_differs(const element_data *d, int64_t i)
 {
     int64_t row = 0;
     const double multiple = element_multiple(&d->dense, i, &row);
-    return element_misses(element_load(d->dense.values, i),
-                          multiple * element_load(d->expected, row),
+    return element_misses(value_load(d->dense.values, i),
+                          value_scale(multiple, value_load(d->expected, row)),
                           element_load(d->tolerance, row));
 }
 
@@ -180,17 +165,19 @@ ELEMENT_FUNCTION void element_apply_factor(const element_data *d, int64_t row)
     const bool first = d->from.values.data == NULL;
     const int64_t begin = element_index(d->csr.offsets, row);
     const int64_t end = element_index(d->csr.offsets, row + 1);
-    double sum = 0;
+    spf_complex sum = {0, 0};
     double magnitude = 0;
     double inherited = 0;
     for (int64_t i = begin; i < end; i++) {
         const int64_t k = element_index(d->csr.columns, i);
-        const double value = element_load(d->csr.values, i);
-        sum += value * (first ? element_random(k) : element_load(d->from.values, k));
-        magnitude += fabs(value) * (first ? 1 : element_load(d->from.magnitudes, k));
-        inherited += fabs(value) * (first ? 0 : element_load(d->from.tolerances, k));
+        const spf_complex value = value_load(d->csr.values, i);
+        const spf_complex x =
+            first ? value_of(element_random(k), 0) : value_load(d->from.values, k);
+        sum = value_add(sum, value_multiply(value, x));
+        magnitude += value_magnitude(value) * (first ? 1 : element_load(d->from.magnitudes, k));
+        inherited += value_magnitude(value) * (first ? 0 : element_load(d->from.tolerances, k));
     }
-    element_store(d->to.values, row, sum);
+    value_store(d->to.values, row, sum);
     element_store(d->to.magnitudes, row, magnitude);
     element_store(d->to.tolerances, row,
                   inherited + element_tolerance(d->csr.values.type, end - begin, magnitude));
@@ -201,18 +188,18 @@ ELEMENT_FUNCTION bool element_spgemm_differs(const element_data *d, int64_t row)
     const int64_t begin = element_index(d->result.offsets, row);
     const int64_t end = element_index(d->result.offsets, row + 1);
     int64_t previous = -1;
-    double sum = 0;
+    spf_complex sum = {0, 0};
     if (begin < 0 || end < begin || end > d->result.columns.size)
         return true;
     for (int64_t i = begin; i < end; i++) {
         const int64_t column = element_index(d->result.columns, i);
         if (column <= previous)
             return true;
-        sum += element_load(d->result.values, i) * element_random(column);
+        sum = value_add(sum, value_scale(element_random(column), value_load(d->result.values, i)));
         previous = column;
     }
     const double own = element_tolerance(SPF_F64, end - begin, element_load(d->to.magnitudes, row));
-    return element_misses(sum, element_load(d->to.values, row),
+    return element_misses(sum, value_load(d->to.values, row),
                           own + element_load(d->to.tolerances, row));
 }
 
@@ -230,7 +217,7 @@ ELEMENT_FUNCTION double element_row_norm(const element_data *d, int64_t row)
     const int64_t end = element_index(d->csr.offsets, row + 1);
     double norm = 0;
     for (int64_t i = element_index(d->csr.offsets, row); i < end; i++)
-        norm = element_add_to_norm(d->norm, norm, element_load(d->csr.values, i));
+        norm = element_add_to_norm(d->norm, norm, value_magnitude(value_load(d->csr.values, i)));
     return norm;
 }
 
@@ -238,11 +225,6 @@ ELEMENT_FUNCTION double element_jacobi_weight(const element_data *d, int64_t row
 {
     const double norm = element_row_norm(d, row);
     return norm > 0 ? d->value / norm : 0;
-}
-
-ELEMENT_FUNCTION bool element_same(double a, double b)
-{
-    return a == b || (isnan(a) && isnan(b));
 }
 
 /* The first position from `begin` whose index is greater than `key`, or else `end`. */
@@ -270,7 +252,8 @@ ELEMENT_FUNCTION int64_t element_find(const spf_csr_view *csr, int64_t row, int6
 ELEMENT_FUNCTION bool element_diagonal_differs(const element_data *d, int64_t row)
 {
     const int64_t at = element_find(&d->csr, row, row);
-    return !element_same(element_load(d->y, row), at < 0 ? 0 : element_load(d->csr.values, at));
+    return !value_same(value_load(d->y, row),
+                       at < 0 ? value_of(0, 0) : value_load(d->csr.values, at));
 }
 
 ELEMENT_FUNCTION bool element_row_differs(const element_data *d, int64_t row)
@@ -280,12 +263,13 @@ ELEMENT_FUNCTION bool element_row_differs(const element_data *d, int64_t row)
     int64_t at = element_index(d->result.offsets, row);
     for (int64_t i = element_index(d->csr.offsets, row); i < end; i++) {
         const int64_t column = element_index(d->csr.columns, i);
-        const double value = element_load(d->csr.values, i);
+        const spf_complex value = value_load(d->csr.values, i);
         if ((d->rule.drops_upper && column > row) ||
-            (d->rule.drops_small && column != row && fabs(value) <= d->rule.small))
+            (d->rule.drops_small && column != row && value_magnitude(value) <= d->rule.small))
             continue;
         if (at >= result_end || element_index(d->result.columns, at) != column ||
-            !element_same(element_load(d->result.values, at), d->rule.negates ? -value : value))
+            !value_same(value_load(d->result.values, at),
+                        d->rule.negates ? value_scale(-1, value) : value))
             return true;
         at++;
     }
@@ -302,7 +286,7 @@ ELEMENT_FUNCTION bool element_mirror_differs(const element_data *d, int64_t entr
     const int64_t row = element_row_of(&d->csr, entry);
     const int64_t at = element_find(&d->result, element_index(d->csr.columns, entry), row);
     return at < 0 ||
-           !element_same(element_load(d->result.values, at), element_load(d->csr.values, entry));
+           !value_same(value_load(d->result.values, at), value_load(d->csr.values, entry));
 }
 
 /* The first block column from `least` on in which a row has an entry, or else INT32_MAX. */
@@ -353,8 +337,7 @@ ELEMENT_FUNCTION void element_place_in_block(const element_data *d, int64_t entr
     const int32_t within = d->block.column_major ? column % size * size + row % size
                                                  : row % size * size + column % size;
     const int64_t block = element_find(&d->result, row / size, column / size);
-    element_store(d->result.values, block * size * size + within,
-                  element_load(d->csr.values, entry));
+    value_store(d->result.values, block * size * size + within, value_load(d->csr.values, entry));
 }
 
 /* Returns whether the element counts. */
@@ -362,10 +345,10 @@ ELEMENT_FUNCTION bool element_run(element_job job, const element_data *d, int64_
 {
     switch (job) {
     case ELEMENT_RANDOM:
-        element_store(d->x, i, element_random(i));
+        value_store(d->x, i, element_random_value(i));
         break;
     case ELEMENT_FILL:
-        element_store(d->y, i, d->value);
+        value_store(d->y, i, value_of(d->value, 0));
         break;
     case ELEMENT_REFERENCE:
         element_reference(d, i);
@@ -402,7 +385,7 @@ ELEMENT_FUNCTION bool element_run(element_job job, const element_data *d, int64_
         element_store(d->y, i, (double)element_count_terms(d, i));
         break;
     case ELEMENT_JACOBI_WEIGHT:
-        element_store(d->y, i, element_jacobi_weight(d, i));
+        value_store(d->y, i, value_of(element_jacobi_weight(d, i), 0));
         break;
     case ELEMENT_APPLY_FACTOR:
         element_apply_factor(d, i);

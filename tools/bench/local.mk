@@ -48,7 +48,8 @@ sparsefmt_SOURCES += \
 	tools/bench/table_factor.c \
 	tools/bench/table_solution.c \
 	tools/bench/table_spgemm.c \
-	tools/bench/table_spmm.c
+	tools/bench/table_spmm.c \
+	tools/bench/values.h
 sparsefmt_LDADD += $(CUDA_LIBS) -ldl
 
 if HAVE_CUDA

@@ -62,7 +62,7 @@ spf_status problem_open(const bench_setup *setup, const spf_matrix *a, spf_type 
     BENCH_TRY(spf_matrix_csr_view(a, &p->data.csr));
     BENCH_TRY(spf_array_alloc(setup->ctx, vectors, spf_matrix_cols(a), &p->data.x));
     BENCH_TRY(spf_array_alloc(setup->ctx, vectors, rows, &p->data.y));
-    BENCH_TRY(spf_array_alloc(setup->ctx, SPF_F64, rows, &p->data.expected));
+    BENCH_TRY(spf_array_alloc(setup->ctx, type_in_double(vectors), rows, &p->data.expected));
     BENCH_TRY(spf_array_alloc(setup->ctx, SPF_F64, rows, &p->data.tolerance));
     BENCH_TRY(run_elements(setup, ELEMENT_RANDOM, &p->data, p->data.x.size));
     return run_elements(setup, ELEMENT_REFERENCE, &p->data, rows);

@@ -9,6 +9,14 @@ enum { INTERFACE_32_BIT_INDICES = 0, THREADING_GNU = 3 };
 
 mkl_library mkl;
 
+/* clang-format off */
+#define TYPED_SYMBOLS(letter, type, tag) \
+    {"mkl_sparse_" letter "_create_csr", &mkl.create[tag]}, \
+    {"mkl_sparse_" letter "_export_csr", &mkl.export_csr[tag]}, \
+    {"mkl_sparse_" letter "_mv", &mkl.multiply_##type}, \
+    {"mkl_sparse_" letter "_mm", &mkl.spmm_##type}
+/* clang-format on */
+
 static bool load(void)
 {
     static const char *const files[] = {"libmkl_rt.so", "libmkl_rt.so.3", "libmkl_rt.so.2"};
@@ -17,19 +25,15 @@ static bool load(void)
                                    {"MKL_Set_Num_Threads", &mkl.set_threads},
                                    {"MKL_Set_Dynamic", &mkl.set_dynamic},
                                    {"MKL_Get_Version_String", &mkl.version},
-                                   {"mkl_sparse_s_create_csr", &mkl.create_f32},
-                                   {"mkl_sparse_d_create_csr", &mkl.create_f64},
+                                   TYPED_SYMBOLS("s", f32, SPF_F32),
+                                   TYPED_SYMBOLS("d", f64, SPF_F64),
+                                   TYPED_SYMBOLS("c", c64, SPF_C64),
+                                   TYPED_SYMBOLS("z", c128, SPF_C128),
                                    {"mkl_sparse_set_mv_hint", &mkl.hint},
                                    {"mkl_sparse_optimize", &mkl.optimize},
-                                   {"mkl_sparse_s_mv", &mkl.multiply_f32},
-                                   {"mkl_sparse_d_mv", &mkl.multiply_f64},
                                    {"mkl_sparse_set_mm_hint", &mkl.spmm_hint},
-                                   {"mkl_sparse_s_mm", &mkl.spmm_f32},
-                                   {"mkl_sparse_d_mm", &mkl.spmm_f64},
                                    {"mkl_sparse_spmm", &mkl.spgemm},
                                    {"mkl_sparse_order", &mkl.sort},
-                                   {"mkl_sparse_s_export_csr", &mkl.export_f32},
-                                   {"mkl_sparse_d_export_csr", &mkl.export_f64},
                                    {"mkl_sparse_destroy", &mkl.destroy},
                                    {0}};
     const char *root = getenv("MKLROOT");
@@ -66,7 +70,7 @@ spf_status mkl_check(int status)
 
 spf_status mkl_describe(const spf_csr_view *csr, int64_t cols, void **a)
 {
-    mkl_create_function *create = csr->values.type == SPF_F32 ? mkl.create_f32 : mkl.create_f64;
+    mkl_create_function *create = mkl.create[csr->values.type];
     int *offsets = csr->offsets.data;
     return mkl_check(create(a, INDEX_BASE_ZERO, (int)csr->offsets.size - 1, (int)cols, offsets,
                             offsets + 1, csr->columns.data, csr->values.data));
@@ -87,12 +91,11 @@ typedef struct {
 static spf_status multiply(void *state)
 {
     const product *m = state;
-    const void *x = m->data->x.data;
-    void *y = m->data->y.data;
-    return mkl_check(
-        m->data->x.type == SPF_F32
-            ? mkl.multiply_f32(OPERATION_NON_TRANSPOSE, 1, m->a, mkl_general, x, 0, y)
-            : mkl.multiply_f64(OPERATION_NON_TRANSPOSE, 1, m->a, mkl_general, x, 0, y));
+    const spf_type tag = m->data->x.type;
+#define MULTIPLY(type, scalar)                                                                     \
+    mkl.multiply_##type(OPERATION_NON_TRANSPOSE, MKL_SCALAR(scalar, tag, 1), m->a, mkl_general,    \
+                        m->data->x.data, MKL_SCALAR(scalar, tag, 0), m->data->y.data)
+    return mkl_check(MKL_FOR_TYPE(tag, MULTIPLY));
 }
 
 static spf_status prepare(product *m, bool optimize)

@@ -23,6 +23,25 @@ typedef struct {
 
 static const mkl_description mkl_general = {MATRIX_TYPE_GENERAL, FILL_MODE_FULL, DIAG_NON_UNIT};
 
+typedef struct {
+    float re, im;
+} mkl_c64;
+
+/* These take their scalars by value, so each type has its own signature. */
+#define MKL_PRODUCTS(type, scalar)                                                                 \
+    int (*multiply_##type)(int op, scalar, void *a, mkl_description, const void *x, scalar,        \
+                           void *y);                                                               \
+    int (*spmm_##type)(int op, scalar, void *a, mkl_description, int layout, const void *x,        \
+                       int columns, int leading_x, scalar, void *y, int leading_y)
+
+/* CALL(type, scalar) for the type with this tag. */
+#define MKL_FOR_TYPE(tag, CALL)                                                                    \
+    ((tag) == SPF_F32   ? CALL(f32, float)                                                         \
+     : (tag) == SPF_F64 ? CALL(f64, double)                                                        \
+     : (tag) == SPF_C64 ? CALL(c64, mkl_c64)                                                       \
+                        : CALL(c128, spf_complex))
+#define MKL_SCALAR(scalar, tag, value) (*(const scalar *)peer_scalar(tag, value))
+
 typedef int mkl_create_function(void **a, int base, int rows, int cols, int *starts, int *ends,
                                 int *columns, void *values);
 typedef int mkl_export_function(void *a, int *base, int *rows, int *cols, int **starts, int **ends,
@@ -34,17 +53,15 @@ typedef struct {
     void (*set_threads)(int);
     void (*set_dynamic)(int);
     void (*version)(char *, int);
-    mkl_create_function *create_f32, *create_f64;
-    mkl_export_function *export_f32, *export_f64;
+    mkl_create_function *create[TYPE_TAGS];
+    mkl_export_function *export_csr[TYPE_TAGS];
     int (*hint)(void *a, int op, mkl_description, int calls);
     int (*spmm_hint)(void *a, int op, mkl_description, int layout, int columns, int calls);
     int (*optimize)(void *a);
-    int (*multiply_f32)(int op, float, void *a, mkl_description, const float *, float, float *);
-    int (*multiply_f64)(int op, double, void *a, mkl_description, const double *, double, double *);
-    int (*spmm_f32)(int op, float, void *a, mkl_description, int layout, const float *x,
-                    int columns, int leading_x, float, float *y, int leading_y);
-    int (*spmm_f64)(int op, double, void *a, mkl_description, int layout, const double *x,
-                    int columns, int leading_x, double, double *y, int leading_y);
+    MKL_PRODUCTS(f32, float);
+    MKL_PRODUCTS(f64, double);
+    MKL_PRODUCTS(c64, mkl_c64);
+    MKL_PRODUCTS(c128, spf_complex);
     int (*spgemm)(int op, void *a, void *b, void **c);
     int (*sort)(void *a);
     int (*destroy)(void *a);

@@ -35,7 +35,7 @@ static spf_status discard(void *state)
 static spf_status view_result(const product *m, spf_csr_view *c)
 {
     const spf_type type = spf_matrix_type(m->p->a);
-    mkl_export_function *export_csr = type == SPF_F32 ? mkl.export_f32 : mkl.export_f64;
+    mkl_export_function *export_csr = mkl.export_csr[type];
     int base = 0, rows = 0, cols = 0;
     int *starts = NULL, *ends = NULL, *columns = NULL;
     void *values = NULL;

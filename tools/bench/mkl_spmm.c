@@ -12,13 +12,12 @@ static spf_status multiply(void *state)
     const product *m = state;
     const spf_dense *x = &m->p->x;
     const spf_dense *y = &m->p->y;
-    if (x->values.type == SPF_F32)
-        return mkl_check(mkl.spmm_f32(OPERATION_NON_TRANSPOSE, 1, m->a, mkl_general, m->layout,
-                                      x->values.data, (int)x->cols, (int)x->leading, 0,
-                                      y->values.data, (int)y->leading));
-    return mkl_check(mkl.spmm_f64(OPERATION_NON_TRANSPOSE, 1, m->a, mkl_general, m->layout,
-                                  x->values.data, (int)x->cols, (int)x->leading, 0, y->values.data,
-                                  (int)y->leading));
+    const spf_type tag = x->values.type;
+#define MULTIPLY(type, scalar)                                                                     \
+    mkl.spmm_##type(OPERATION_NON_TRANSPOSE, MKL_SCALAR(scalar, tag, 1), m->a, mkl_general,        \
+                    m->layout, x->values.data, (int)x->cols, (int)x->leading,                      \
+                    MKL_SCALAR(scalar, tag, 0), y->values.data, (int)y->leading)
+    return mkl_check(MKL_FOR_TYPE(tag, MULTIPLY));
 }
 
 static spf_status prepare(product *m, bool optimize)

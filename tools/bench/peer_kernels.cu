@@ -41,7 +41,8 @@ __global__ void fill_slices(spf_csr_view csr, spf_csr_view sliced)
     for (int64_t k = 0; slot < end; k++, slot += SLICE_ROWS) {
         static_cast<int32_t *>(sliced.columns.data)[slot] =
             k < length ? int32_t(element_index(csr.columns, first + k)) : -1;
-        element_store(sliced.values, slot, k < length ? element_load(csr.values, first + k) : 0);
+        value_store(sliced.values, slot,
+                    k < length ? value_load(csr.values, first + k) : value_of(0, 0));
     }
 }
 

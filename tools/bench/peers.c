@@ -29,9 +29,10 @@ spf_status peer_refusal(const char *format, ...)
 
 const void *peer_scalar(spf_type type, int value)
 {
-    static const float floats[] = {0, 1};
-    static const double doubles[] = {0, 1};
-    return type == SPF_F32 ? (const void *)&floats[value] : (const void *)&doubles[value];
+    /* A real scalar is the first of a pair. cuComplex.h aligns a pair to its size. */
+    static const _Alignas(8) float floats[2][2] = {{0, 0}, {1, 0}};
+    static const _Alignas(16) double doubles[2][2] = {{0, 0}, {1, 0}};
+    return type_is_single(type) ? (const void *)floats[value] : (const void *)doubles[value];
 }
 
 static void note_peer(bench_setup *setup, peer_kind peer, const char *version)

@@ -20,6 +20,9 @@ void peers_measure_spgemm(const spgemm_problem *p, spgemm_result *result);
 
 /* ---- For the peers' own files ---- */
 
+/* The length of an array that is indexed by spf_type. */
+enum { TYPE_TAGS = SPF_C128 + 1 };
+
 typedef struct {
     const char *name;
     void *pointer; /* the address of a function pointer */
@@ -32,7 +35,7 @@ void *peer_load(const char *file, const peer_symbol *symbols);
 /* Sets spf_last_error() and returns SPF_ERROR_UNSUPPORTED. */
 spf_status peer_refusal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* The address of 0 or 1 in either value type. */
+/* The address of 0 or 1 in any value type. */
 const void *peer_scalar(spf_type type, int value);
 
 /* Adds a variant of SpGEMM, and keeps its entries and its peak if it is the fastest. */

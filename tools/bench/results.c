@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const char *const type_names[BENCH_TYPES] = {"f64", "mixed", "f32"};
+const char *const type_names[BENCH_TYPES] = {"f64", "mixed", "f32", "c128", "c64"};
 
 const char *const peer_names[PEERS] = {"cusparse_csr", "cusparse_coo",     "cusparse_sliced_ell",
                                        "cusparse_bsr", "cusparse_spmv_op", "mkl",
@@ -271,9 +271,15 @@ static double seconds_of(const bench_result *r, int contender)
     }
 }
 
+spf_type matrix_type_of(bench_type type)
+{
+    static const spf_type types[BENCH_TYPES] = {SPF_F64, SPF_F32, SPF_F32, SPF_C128, SPF_C64};
+    return types[type];
+}
+
 spf_type vector_type_of(bench_type type)
 {
-    return type == BENCH_F32 ? SPF_F32 : SPF_F64;
+    return type == BENCH_MIXED ? SPF_F64 : matrix_type_of(type);
 }
 
 int64_t result_vector_bytes(const bench_result *r)

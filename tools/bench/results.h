@@ -15,11 +15,15 @@ enum {
     SUITE_SPMM = 8,
     SUITE_SPGEMM = 16,
     SUITE_SOLUTION = 32,
-    SUITE_FACTOR = 64
+    SUITE_FACTOR = 64,
+    SUITES_THAT_SOLVE = SUITE_SOLVER | SUITE_SOLUTION | SUITE_FACTOR
 };
 
 /* In the order in which they run. Mixed is an f32 matrix with f64 vectors. */
-typedef enum { BENCH_F64, BENCH_MIXED, BENCH_F32, BENCH_TYPES } bench_type;
+typedef enum { BENCH_F64, BENCH_MIXED, BENCH_F32, BENCH_C128, BENCH_C64, BENCH_TYPES } bench_type;
+
+/* Sets of them. */
+enum { COMPLEX_TYPES = 1 << BENCH_C128 | 1 << BENCH_C64, REAL_TYPES = (1 << BENCH_C128) - 1 };
 
 /* Arrays with an element for each format are indexed by spf_format, so AUTO comes first. */
 enum { MOST_FORMATS = SPF_PROFILE_FORMATS };
@@ -248,6 +252,7 @@ const timing *peer_fastest(const peer_result *peer);
 /* The same among all peers. */
 const timing *peers_fastest(const peer_result peers[PEERS]);
 
+spf_type matrix_type_of(bench_type type);
 spf_type vector_type_of(bench_type type);
 
 /* The bytes of x and y. */

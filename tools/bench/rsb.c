@@ -61,11 +61,13 @@ static spf_status multiply(void *state)
 
 void rsb_measure(const problem *p, peer_result *result)
 {
+    static const char letters[TYPE_TAGS] = {
+        [SPF_F32] = 'S', [SPF_F64] = 'D', [SPF_C64] = 'C', [SPF_C128] = 'Z'};
     const element_data *d = &p->data;
     int error = 0;
     product m = {d, rsb.create(d->csr.values.data, d->csr.offsets.data, d->csr.columns.data,
-                               (int)d->csr.values.size, d->x.type == SPF_F32 ? 'S' : 'D',
-                               (int)d->y.size, (int)d->x.size, 1, 1, DEFAULT_MATRIX_FLAGS, &error)};
+                               (int)d->csr.values.size, letters[d->x.type], (int)d->y.size,
+                               (int)d->x.size, 1, 1, DEFAULT_MATRIX_FLAGS, &error)};
     const spf_status status = check(error);
     peer_add(result, "default",
              status == SPF_OK ? measure_product(p, multiply, &m) : timing_from_error(status));

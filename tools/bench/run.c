@@ -15,7 +15,7 @@
 /* A matrix as it was loaded or reordered, and what to run on it. */
 typedef struct {
     const char *name;
-    unsigned suites;
+    unsigned suites, types;
     const spf_matrix *a;
     const reordering_cost *reordering; /* NULL for the original */
 } subject;
@@ -124,9 +124,16 @@ static int64_t bytes_of(spf_array array)
     return array.size * (int64_t)spf_type_size(array.type);
 }
 
-static bool has_type(const bench_run *run, bench_type type)
+static bool has_type(const subject *s, bench_type type)
 {
-    return (run->types & 1U << type) != 0;
+    return (s->types & 1U << type) != 0;
+}
+
+static unsigned suites_in(bench_type type, unsigned asked)
+{
+    if (type == BENCH_MIXED)
+        return asked & SUITE_PRODUCT;
+    return type_is_complex(matrix_type_of(type)) ? asked & ~(unsigned)SUITES_THAT_SOLVE : asked;
 }
 
 /* Makes room for a result after the last, which counts once it is finished. */
@@ -144,13 +151,13 @@ static spf_status start_result(bench_run *run, const subject *s, bench_type type
                          .group = {.generated = load_is_generated(s->name),
                                    .type = type,
                                    .reordered = s->reordering != NULL},
-                         .suites = type == BENCH_MIXED ? s->suites & SUITE_PRODUCT : s->suites,
+                         .suites = suites_in(type, s->suites),
                          .rows = spf_matrix_rows(s->a),
                          .cols = spf_matrix_cols(s->a),
                          .nnz = spf_matrix_nnz(s->a)};
     if (s->reordering != NULL) {
         /* The original's results, one for each type, come just before. */
-        (*r)->original = result_as_original(*r - __builtin_popcount(run->types));
+        (*r)->original = result_as_original(*r - __builtin_popcount(s->types));
         (*r)->reordering = *s->reordering;
     }
     return SPF_OK;
@@ -203,15 +210,20 @@ static spf_status measure(const bench_run *run, const spf_matrix *a,
     return status;
 }
 
-/* `a` is the subject's matrix, or that rounded to f32. */
+/* `a` is the subject's matrix, or that converted to the type. */
 static spf_status run_type(bench_run *run, const subject *s, bench_type type, const spf_matrix *a)
 {
     bench_result *r = NULL;
     BENCH_TRY(start_result(run, s, type, &r));
+    if (r->suites != s->suites && type != BENCH_MIXED)
+        cli_error(
+            0,
+            "%s in %s: skipping the solver, solution and factor suites, which take real types only",
+            s->name, type_names[type]);
     if (r->suites == 0)
         return SPF_OK;
     /* The result in f64, if there is one, comes just before. */
-    if (type == BENCH_MIXED && has_type(run, BENCH_F64))
+    if (type == BENCH_MIXED && has_type(s, BENCH_F64))
         memcpy(r->peers, r[-1].peers, sizeof r->peers);
     else if (type == BENCH_MIXED)
         BENCH_TRY(measure(run, s->a, run_peers, r));
@@ -222,19 +234,19 @@ static spf_status run_type(bench_run *run, const subject *s, bench_type type, co
 
 static spf_status run_types(bench_run *run, const subject *s)
 {
-    spf_convert_options to_f32 = SPF_CONVERT_OPTIONS_INIT;
-    spf_matrix *rounded = NULL;
+    spf_convert_options options = SPF_CONVERT_OPTIONS_INIT;
     spf_status status = SPF_OK;
-    to_f32.value_type = SPF_F32;
     for (bench_type type = BENCH_F64; type < BENCH_TYPES && status == SPF_OK; type++) {
-        if (!has_type(run, type))
+        spf_matrix *converted = NULL;
+        if (!has_type(s, type))
             continue;
-        if (type != BENCH_F64 && spf_matrix_type(s->a) == SPF_F64 && rounded == NULL)
-            status = spf_convert(s->a, SPF_FORMAT_CSR, &to_f32, &rounded);
+        options.value_type = matrix_type_of(type);
+        if (options.value_type != spf_matrix_type(s->a))
+            status = spf_convert(s->a, SPF_FORMAT_CSR, &options, &converted);
         if (status == SPF_OK)
-            status = run_type(run, s, type, rounded != NULL ? rounded : s->a);
+            status = run_type(run, s, type, converted != NULL ? converted : s->a);
+        spf_matrix_destroy(converted);
     }
-    spf_matrix_destroy(rounded);
     return status;
 }
 
@@ -243,7 +255,7 @@ static spf_status report_not_reordered(bench_run *run, const subject *s)
 {
     for (bench_type type = BENCH_F64; type < BENCH_TYPES; type++) {
         bench_result *r = NULL;
-        if (!has_type(run, type))
+        if (!has_type(s, type))
             continue;
         BENCH_TRY(start_result(run, s, type, &r));
         finish_result(run);
@@ -252,24 +264,36 @@ static spf_status report_not_reordered(bench_run *run, const subject *s)
 }
 
 /* Replaces *a with the reordered matrix, on which only SpMV is timed. */
-static spf_status run_reordered(bench_run *run, const char *name, spf_matrix **a)
+static spf_status run_reordered(bench_run *run, const char *name, unsigned types, spf_matrix **a)
 {
     reordering_cost cost = {0};
     progress_announce("%s: reordering", name);
     spf_matrix *reordered = reorder(&run->setup, *a, &cost);
     if (reordered == NULL)
-        return report_not_reordered(run, &(subject){name, 0, *a, &cost});
+        return report_not_reordered(run, &(subject){name, 0, types, *a, &cost});
     spf_matrix_destroy(*a);
     *a = reordered;
-    return run_types(run, &(subject){name, SUITE_PRODUCT, *a, &cost});
+    return run_types(run, &(subject){name, SUITE_PRODUCT, types, *a, &cost});
 }
 
-static spf_status load_and_run(bench_run *run, const char *name, unsigned suites, spf_matrix **a)
+/* The type from which the others of a set can be converted. */
+static spf_type type_to_load(unsigned types)
 {
-    const spf_type type = run->types == 1U << BENCH_F32 ? SPF_F32 : SPF_F64;
+    if (types == 0)
+        return SPF_TYPE_OF_FILE;
+    if ((types & REAL_TYPES) != 0)
+        return types == 1U << BENCH_F32 ? SPF_F32 : SPF_F64;
+    return types == 1U << BENCH_C64 ? SPF_C64 : SPF_C128;
+}
+
+static spf_status load_and_run(bench_run *run, const char *name, unsigned suites, unsigned types,
+                               spf_matrix **a)
+{
+    const spf_type type = type_to_load(types);
     if (load_is_generated(name)) {
         progress_announce("Generating %s", name);
-        BENCH_TRY(spf_gallery_matrix(run->setup.ctx, name, &run->setup.gallery, type, a));
+        BENCH_TRY(spf_gallery_matrix(run->setup.ctx, name, &run->setup.gallery,
+                                     load_generated_type(type), a));
     } else {
         BENCH_TRY(load_matrix(run->setup.ctx, name, type, a));
     }
@@ -277,15 +301,31 @@ static spf_status load_and_run(bench_run *run, const char *name, unsigned suites
         note_failure(run, cli_error(CLI_EXIT_USAGE, "%s has no entries to measure", name));
         return SPF_OK;
     }
-    BENCH_TRY(run_types(run, &(subject){name, suites, *a, NULL}));
-    return run->reorders && (suites & SUITE_PRODUCT) != 0 ? run_reordered(run, name, a) : SPF_OK;
+    if (types == 0)
+        types = 1U << (type_is_complex(spf_matrix_type(*a)) ? BENCH_C128 : BENCH_F64);
+    BENCH_TRY(run_types(run, &(subject){name, suites, types, *a, NULL}));
+    return run->reorders && (suites & SUITE_PRODUCT) != 0 ? run_reordered(run, name, types, a)
+                                                          : SPF_OK;
 }
 
-void run_matrix(bench_run *run, const char *name, unsigned suites)
+static void run_in_types(bench_run *run, const char *name, unsigned suites, unsigned types)
 {
     spf_matrix *a = NULL;
     /* What earlier matrices left in the pool would be lost to the peers. */
     (void)spf_context_trim_pool(run->setup.ctx, 0);
-    note_failure(run, cli_report(load_and_run(run, name, suites, &a)));
+    note_failure(run, cli_report(load_and_run(run, name, suites, types, &a)));
     spf_matrix_destroy(a);
+}
+
+void run_matrix(bench_run *run, const char *name, unsigned suites)
+{
+    const unsigned real_types = run->types & REAL_TYPES;
+    const unsigned complex_types = run->types & COMPLEX_TYPES;
+    /* A generator's complex matrix is not its real one, converted. */
+    if (load_is_generated(name) && real_types != 0 && complex_types != 0) {
+        run_in_types(run, name, suites, real_types);
+        run_in_types(run, name, suites, complex_types);
+    } else {
+        run_in_types(run, name, suites, run->types);
+    }
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     bench_setup setup;
-    unsigned types; /* a bit for each bench_type */
+    unsigned types; /* a bit for each bench_type, or 0 for each matrix's own */
     bool reorders;
     bool prints_table;
     result_list results; /* for free() */

@@ -15,7 +15,7 @@ static spf_status apply_factor(const bench_setup *setup, const spf_matrix *facto
 {
     const int64_t rows = spf_matrix_rows(factor);
     BENCH_TRY(spf_matrix_csr_view(factor, &d->csr));
-    BENCH_TRY(spf_array_alloc(setup->ctx, SPF_F64, rows, &d->to.values));
+    BENCH_TRY(spf_array_alloc(setup->ctx, type_in_double(d->csr.values.type), rows, &d->to.values));
     BENCH_TRY(spf_array_alloc(setup->ctx, SPF_F64, rows, &d->to.magnitudes));
     BENCH_TRY(spf_array_alloc(setup->ctx, SPF_F64, rows, &d->to.tolerances));
     return run_elements(setup, ELEMENT_APPLY_FACTOR, d, rows);
