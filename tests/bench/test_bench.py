@@ -302,6 +302,53 @@ class MixedAndReordered(unittest.TestCase):
         self.assertIn("no blocks", scattered["note"])
 
 
+class Complex(unittest.TestCase):
+    """On a GPU if there is one."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def results(self, *arguments: str | Path) -> list[Any]:
+        done = bench("--json", "--backend", BACKEND, *arguments)
+        # A peer's wrong result is reported there too.
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return list(parse(done.stdout)["results"])
+
+    def test_products_and_operations_pass_their_checks(self) -> None:
+        suites = ["--suite", "product,operations,spmm,spgemm", "--columns", "3"]
+        results = self.results(*suites, "--type", "c64,c128", "elasticity:n=40")
+        self.assertEqual([r["type"] for r in results], ["c128", "c64"])
+        for r, size in zip(results, (16, 8)):
+            timings = [*r["product"]["formats"].values(), *r["spmm"][0]["formats"].values()]
+            timings += r["operations"]["formats"]["packed"].values()
+            timings += [r["spgemm"][kind]["update"] for kind in ("square", "galerkin")]
+            timings += [t for p, t in r["product"].get("peers", {}).items() if "spmv_op" not in p]
+            self.assertEqual({t["status"] for t in timings}, {"ok"})
+            plain = 121 * 4 + r["nnz"] * (4 + size)
+            self.assertEqual(r["spmm"][0]["bytes"], plain + 3 * 240 * size)
+
+    def test_a_file_gives_the_type(self) -> None:
+        path = self.folder / "a.mtx"
+        path.write_text(BANNER.replace("real", "complex") + "2 2 2\n1 1 1 2\n2 2 3 4\n")
+        (r,) = self.results("--suite", "solution", path)
+        self.assertEqual(r["type"], "c128")
+        self.assertEqual([way["total"]["status"] for way in r["solution"].values()], ["ok"] * 2)
+        self.assertEqual(bench("--type", "both", path).returncode, 4)
+
+    def test_real_suites_are_skipped_and_the_report_has_a_section(self) -> None:
+        path = self.folder / "results.json"
+        options = ["--suite", "product,solver", "--type", "f64,c128", "--reorder", "-o", str(path)]
+        done = bench(*options, "--format", "csr", "poisson2d:n=5")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("in c128: skipping the solver", done.stderr)
+        found = [(r["type"], "solver" in r) for r in parse(path.read_text())["results"]]
+        self.assertEqual(found, [("f64", True), ("f64", False), ("c128", False), ("c128", False)])
+        report = subprocess.check_output([sys.executable, REPORT, path], text=True)
+        self.assertIn("y = Ax", report.split("### c128\n")[1])
+
+
 class Solving(unittest.TestCase):
     """The solution and factor suites, on a GPU if there is one."""
 

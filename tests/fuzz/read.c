@@ -42,7 +42,7 @@ static void store(const uint8_t *data, size_t size)
 
 static bool is_huge(void)
 {
-    spfi_reader reader = {.type = SPF_F64};
+    spfi_reader reader = {.type = SPF_TYPE_OF_FILE};
     const bool huge = spfi_source_open(&reader.source, path) == SPF_OK &&
                       spfi_read_header(&reader) == SPF_OK &&
                       spfi_max(reader.header.rows, reader.header.cols) > MOST_DIMENSION;
@@ -66,17 +66,21 @@ static void require_same(const spf_matrix *a, const spf_matrix *b)
     require(spf_matrix_cols(a) == spf_matrix_cols(b) && x.offsets.size == y.offsets.size &&
             x.values.size == y.values.size);
     require(memcmp(x.offsets.data, y.offsets.data, x.offsets.size * sizeof(int32_t)) == 0);
-    for (int64_t i = 0; i < x.values.size; i++) {
-        const double u = spfi_value_type_of(x.values.type)->get(x.values.data, i);
-        const double v = spfi_value_type_of(y.values.type)->get(y.values.data, i);
-        require(((int32_t *)x.columns.data)[i] == ((int32_t *)y.columns.data)[i]);
+    require(x.values.type == y.values.type);
+    const spfi_value_type *type = spfi_value_type_of(x.values.type);
+    for (int64_t i = 0; i < x.values.size * type->parts; i++) {
+        const double u = type->get(x.values.data, i);
+        const double v = type->get(y.values.data, i);
+        const int64_t entry = i / type->parts;
+        require(((int32_t *)x.columns.data)[entry] == ((int32_t *)y.columns.data)[entry]);
         require((u == v || (isnan(u) && isnan(v))) && !signbit(u) == !signbit(v));
     }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const spf_type type = size % 2 == 0 ? SPF_F64 : SPF_F32;
+    static const spf_type types[] = {SPF_TYPE_OF_FILE, SPF_F32, SPF_F64, SPF_C64, SPF_C128};
+    const spf_type type = types[size % SPFI_COUNT(types)];
     spf_context *ctx = NULL;
     spf_matrix *a = NULL;
     spf_matrix *again = NULL;

@@ -111,6 +111,45 @@ START_TEST(back_end_threads_and_type_do_not_matter)
 }
 END_TEST
 
+/* The real or the imaginary parts, from a c128 matrix. */
+static test_reference part_of(const char *spec,
+                              spf_status (*take)(const spf_matrix *, spf_matrix **))
+{
+    spf_matrix *part = NULL;
+    EXPECT_OK(take(generate(test_context(SPF_BACKEND_AUTO), spec, NULL, SPF_C128), &part));
+    return test_entries(test_keep(part));
+}
+
+START_TEST(only_random_values_have_imaginary_parts)
+{
+    static const struct {
+        const char *spec;
+        bool random, symmetric;
+    } cases[] = {{"mesh3d:n=400", true, false},
+                 {"mesh3d:n=400,values=symmetric", true, true},
+                 {"mesh3d:n=400,values=laplacian", false, true},
+                 {"mesh3d:n=400,values=ones", false, true},
+                 {"poisson2d:n=9", false, true},
+                 {"tet_elasticity:n=2", false, true}};
+    for (int c = 0; c < TEST_COUNT(cases); c++) {
+        const test_reference re = part_of(cases[c].spec, spf_matrix_real_part);
+        const test_reference im = part_of(cases[c].spec, spf_matrix_imaginary_part);
+        const size_t bytes = (size_t)re.nnz * sizeof *re.values;
+        double squares = 0;
+        double products = 0;
+        EXPECT(memcmp(re.values, entries_of(cases[c].spec).values, bytes) == 0);
+        EXPECT((memcmp(im.values, test_transposed(im).values, bytes) == 0) == cases[c].symmetric);
+        for (int64_t i = 0; i < re.nnz; i++) {
+            squares += im.values[i] * im.values[i];
+            products += re.values[i] * im.values[i];
+        }
+        expect_near("the mean square", squares / (double)re.nnz, cases[c].random ? 1.0 / 3 : 0,
+                    0.1);
+        EXPECT(fabs(products) <= 0.1 * squares);
+    }
+}
+END_TEST
+
 START_TEST(every_generator_takes_tiny_sizes)
 {
     static const char *const settings[] = {"n=1", "n=2,block=2,ordering=shuffled,values=random",
@@ -305,6 +344,7 @@ static Suite *gallery_suite(void)
     Suite *suite = suite_create("gallery");
     test_add_csr_grid(suite, identity_and_stencils_are_exact);
     test_add_csr_grid(suite, back_end_threads_and_type_do_not_matter);
+    test_add(suite, only_random_values_have_imaginary_parts);
     test_add(suite, every_generator_takes_tiny_sizes);
     test_add(suite, row_lengths_follow_the_descriptions);
     test_add(suite, graphs_have_their_skew);

@@ -113,6 +113,31 @@ subcommands() {
     expect 0 '' spy empty.mtx -o empty.png
 }
 
+complex_values() {
+    banner='%%MatrixMarket matrix coordinate complex'
+    printf '%s\n' "$banner hermitian" '2 2 3' '1 1 8 0' '2 1 3 4' '2 2 8 0' >z.mtx
+    expect 0 'Recommended for c128' info z.mtx
+    expect 0 'Recommended for c64' info z.mtx --type c64
+    expect 4 'read the file as c128' info z.mtx --type f64
+    expect 0 '@' spy z.mtx
+    expect 0 "$banner general" convert - <z.mtx
+    expect_lines '2 2 4' '1 1 8 0' '1 2 3 -4' '2 1 3 4' '2 2 8 0'
+    expect 0 '' convert a.mtx --type c128 --transpose --conjugate
+    expect_lines '3 2 3' '1 1 0.25 -0' '1 2 -0.5 -0' '3 1 7 -0'
+    printf '%s\n' "$banner general" '2 2 1' '2 1 2 4' >lower.mtx
+    expect 0 '' convert lower.mtx --hermitian-part
+    expect_lines '2 2 2' '1 2 1 -2' '2 1 1 2'
+    expect 0 "$banner general" generate mesh3d -n 50 --type c64
+    expect 2 'coordinates are f32 or f64' generate tet_heat -n 2 --coordinates --type c64
+    expect 0 'c128' solve z.mtx
+    printf '%s\n' "$general" '1 1 1' '1 1 2' >two.mtx
+    printf '%s\n' '%%MatrixMarket matrix array complex general' '1 1' '0 4' >rhs.mtx
+    expect 0 'c128' solve two.mtx --rhs rhs.mtx --method cg -o x.mtx
+    [ "$(sed -n '$p' x.mtx)" = '0 2' ] || fail "the solution is not 2i"
+    expect 0 'c128' solve rhs.mtx --rhs two.mtx --method gmres
+    expect 4 'rhs.mtx: line 1: the values are complex' solve two.mtx --rhs rhs.mtx --type f64
+}
+
 json_and_png() {
     name=$(printf 'a"\\\t\377\303\251.mtx')
     cp a.mtx "$name"
@@ -163,6 +188,7 @@ printf '%s\n' "$general" '2 3 3' '1 1 0.25' '1 3 7' '2 1 -0.5' >a.mtx
 usage
 failures
 subcommands
+complex_values
 if command -v python3 >/dev/null; then
     json_and_png
 else

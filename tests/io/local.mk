@@ -5,6 +5,7 @@ endif
 
 tests_test_io_LDADD = $(TEST_LIBS)
 tests_test_io_SOURCES = \
+	tests/io/complex.c \
 	tests/io/files.c \
 	tests/io/main.c \
 	tests/io/numbers.c \

@@ -3,7 +3,7 @@
 
 int main(void)
 {
-    static Suite *(*const suites[])(void) = {numbers_suite, spellings_suite, refusals_suite,
-                                             writing_suite, real_files_suite};
+    static Suite *(*const suites[])(void) = {numbers_suite, spellings_suite,  refusals_suite,
+                                             writing_suite, real_files_suite, complex_suite};
     return test_main(suites, TEST_COUNT(suites));
 }

@@ -8,6 +8,7 @@ Suite *spellings_suite(void);
 Suite *refusals_suite(void);
 Suite *writing_suite(void);
 Suite *real_files_suite(void);
+Suite *complex_suite(void);
 
 #define BANNER(words) "%%MatrixMarket " words "\n"
 #define GENERAL BANNER("matrix coordinate real general")

@@ -158,7 +158,7 @@ static bool suites_suffice(const bench_run *run, unsigned suites)
 /* The suites that solve need positive definite matrices, and the corpus has only one. */
 static void run_corpus(bench_run *run, unsigned suites)
 {
-    const unsigned others = suites & ~(unsigned)SUITES_THAT_SOLVE;
+    const unsigned others = suites & ~(unsigned)(SUITE_SOLVER | SUITE_SOLUTION | SUITE_FACTOR);
     for (int i = 0; i < CORPUS_MATRICES; i++) {
         const unsigned its = strcmp(spf_gallery_name(i), "poisson2d") == 0 ? suites : others;
         if (its != 0)

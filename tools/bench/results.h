@@ -15,8 +15,7 @@ enum {
     SUITE_SPMM = 8,
     SUITE_SPGEMM = 16,
     SUITE_SOLUTION = 32,
-    SUITE_FACTOR = 64,
-    SUITES_THAT_SOLVE = SUITE_SOLVER | SUITE_SOLUTION | SUITE_FACTOR
+    SUITE_FACTOR = 64
 };
 
 /* In the order in which they run. Mixed is an f32 matrix with f64 vectors. */

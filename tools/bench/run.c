@@ -129,11 +129,13 @@ static bool has_type(const subject *s, bench_type type)
     return (s->types & 1U << type) != 0;
 }
 
+/* The peers' CG and ILU(0) are written for real types. */
 static unsigned suites_in(bench_type type, unsigned asked)
 {
     if (type == BENCH_MIXED)
         return asked & SUITE_PRODUCT;
-    return type_is_complex(matrix_type_of(type)) ? asked & ~(unsigned)SUITES_THAT_SOLVE : asked;
+    return type_is_complex(matrix_type_of(type)) ? asked & ~(unsigned)(SUITE_SOLVER | SUITE_FACTOR)
+                                                 : asked;
 }
 
 /* Makes room for a result after the last, which counts once it is finished. */
@@ -216,10 +218,8 @@ static spf_status run_type(bench_run *run, const subject *s, bench_type type, co
     bench_result *r = NULL;
     BENCH_TRY(start_result(run, s, type, &r));
     if (r->suites != s->suites && type != BENCH_MIXED)
-        cli_error(
-            0,
-            "%s in %s: skipping the solver, solution and factor suites, which take real types only",
-            s->name, type_names[type]);
+        cli_error(0, "%s in %s: skipping the solver and factor suites, which take real types only",
+                  s->name, type_names[type]);
     if (r->suites == 0)
         return SPF_OK;
     /* The result in f64, if there is one, comes just before. */

@@ -27,7 +27,7 @@ typedef struct {
 
 static double tolerance_of(spf_type type)
 {
-    return type == SPF_F32 ? 1e-5 : 1e-8;
+    return type_is_single(type) ? 1e-5 : 1e-8;
 }
 
 static spf_status set_up_jacobi(solution_call *c)
@@ -170,13 +170,13 @@ static solution_result measure_way(const problem *p, solution_call c)
     return r;
 }
 
-/* CG if A' x is A x to within rounding, for a random x. */
+/* CG if A and its conjugate transpose agree to within rounding, on a random x. */
 static spf_status choose_method(const problem *p, solution_call *c)
 {
-    const double epsilon = c->x.type == SPF_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = type_is_single(c->x.type) ? (double)FLT_EPSILON : DBL_EPSILON;
     spf_matrix *transposed = NULL;
     double difference = 0;
-    BENCH_TRY(spf_matrix_transpose(p->a, &transposed));
+    BENCH_TRY(spf_matrix_conjugate_transpose(p->a, &transposed));
     const spf_status status = spf_spmv(SPF_NO_TRANSPOSE, 1, transposed, p->data.x, 0, c->x);
     spf_matrix_destroy(transposed);
     BENCH_TRY(status);
