@@ -85,6 +85,18 @@ static spf_status smooth(const problem *p, const spf_matrix *t, spf_matrix **cor
     return spf_matrix_add(1, t, -1, *correction, out);
 }
 
+/* spf_galerkin conjugates P', which cuSPARSE's transposition cannot. */
+static spf_status drop_imaginary_parts(spf_matrix **p)
+{
+    const spf_convert_options options = {.size = sizeof options, .value_type = spf_matrix_type(*p)};
+    spf_matrix *real = NULL;
+    BENCH_TRY(spf_matrix_real_part(*p, &real));
+    spf_matrix_destroy(*p);
+    const spf_status status = spf_convert(real, SPF_FORMAT_CSR, &options, p);
+    spf_matrix_destroy(real);
+    return status;
+}
+
 spf_status make_prolongator(const problem *p, spf_matrix **out)
 {
     spf_matrix *t = NULL;
@@ -92,6 +104,8 @@ spf_status make_prolongator(const problem *p, spf_matrix **out)
     spf_status status = make_tentative(p, &t);
     if (status == SPF_OK)
         status = smooth(p, t, &correction, out);
+    if (status == SPF_OK && type_is_complex(spf_matrix_type(p->a)))
+        status = drop_imaginary_parts(out);
     spf_matrix_destroy(correction);
     spf_matrix_destroy(t);
     return status;
