@@ -297,7 +297,10 @@ static void composing_calls(trial *t)
     TRY(t, CALL_ON_HOST,
         spf_operator_set_transpose(required(t, S->op),
                                    required(t, t) != NULL ? copy_vector : NULL));
+    TRY(t, CALL_ON_HOST,
+        spf_operator_set_adjoint(required(t, S->op), required(t, t) != NULL ? copy_vector : NULL));
     t->furnish = scene_add_solver;
+    TRY(t, CALL_SYNCHRONOUS, spf_operator_adjoint(required(t, S->op), out_operator(t)));
     TRY(t, CALL_SYNCHRONOUS, spf_operator_transposed(required(t, S->op), out_operator(t)));
     TRY(t, CALL_SYNCHRONOUS,
         spf_operator_product(required(t, S->op), required(t, S->jacobi), out_operator(t)));
