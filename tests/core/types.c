@@ -10,7 +10,7 @@ START_TEST(an_unknown_type_is_never_run_as_another)
     const spf_matrix *a = test_matrix(cell, REFERENCE(1, 1, {0, 0, 2}));
     const spf_array x = VECTOR(cell, 3);
     const spf_array y = VECTOR(cell, 5);
-    const spfi_spmv spmv = {SPF_I32, 1, x.data, 0, y.data};
+    const spfi_spmv spmv = {SPF_I32, {1, 0}, x.data, {0, 0}, y.data, false};
     EXPECT_ERROR(spfi_format_of(cell.format)->spmv(a, &spmv), SPF_ERROR_UNSUPPORTED,
                  "vectors of type i32");
     EXPECT_ERROR(
