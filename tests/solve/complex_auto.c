@@ -90,23 +90,27 @@ START_TEST(it_chooses_again_when_only_imaginary_parts_change)
 }
 END_TEST
 
-/* The iterations of multigrid itself show that both parts of the modes reach it. */
+/* Each unknown of a real Laplacian gets a phase, which its smooth vectors then have too. */
 START_TEST(it_passes_on_a_complex_near_null_space)
 {
-    const dense_system a = magnetic_system(24, 0);
+    const dense_system a = magnetic_system(24, -0.125);
+    double complex *phases = complex_noise(a.rows, 3);
+    for (int64_t i = 0; i < a.rows; i++) {
+        phases[i] /= cabs(phases[i]);
+        for (int64_t j = 0; j < i; j++) {
+            a.values[i * a.cols + j] =
+                a.values[i * a.cols + j] != 0 ? -phases[i] * conj(phases[j]) : 0;
+            a.values[j * a.cols + i] = conj(a.values[i * a.cols + j]);
+        }
+    }
     FOR_COMPLEX_TYPES (cell) {
         const spf_matrix *matrix = complex_matrix(cell, a);
-        const spf_dense modes =
-            columns_of(complex_upload(cell, complex_noise(2 * a.rows, 3), 2 * a.rows), 2);
-        spf_amg_options options = SPF_AMG_OPTIONS_INIT;
-        spf_operator *amg = NULL;
-        options.near_null_space = modes;
-        EXPECT_OK(spf_operator_amg(matrix, &options, &amg));
-        EXPECT(spf_operator_amg_levels(keep_operator(amg)) > 1);
-        EXPECT(EXPECT_SOLUTION(
-                   cell, automatic_solver(matrix, AUTO_OPTIONS(.near_null_space = modes)), a) ==
-               EXPECT_SOLUTION(cell, new_solver(SPF_METHOD_CG, operator_of(matrix), amg, DEFAULTS),
-                               a));
+        const spf_dense modes = columns_of(complex_upload(cell, phases, a.rows), 1);
+        const int64_t with = EXPECT_SOLUTION(
+            cell, automatic_solver(matrix, AUTO_OPTIONS(.near_null_space = modes)), a);
+        const int64_t without = EXPECT_SOLUTION(cell, automatic_solver(matrix, AUTO_DEFAULTS), a);
+        EXPECT_MSG(with + 3 <= without, "%d iterations with the modes, and %d without", (int)with,
+                   (int)without);
     }
 }
 END_TEST
