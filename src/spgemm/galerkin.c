@@ -30,6 +30,7 @@ spf_status spfi_galerkin_make(spfi_pool *pool, spfi_galerkin *g, const spfi_csr 
 {
     SPFI_TRY(take_factors(pool, g, a, p, kept));
     SPFI_TRY(spfi_spgemm_make(pool, &g->inner, &g->ap));
+    spfi_free(pool, p->values);
     g->outer.b = g->inner.c;
     return spfi_spgemm_make(pool, &g->outer, out);
 }
@@ -43,6 +44,7 @@ spf_status spfi_galerkin_make_blocks(spfi_pool *pool, spfi_galerkin *g, const sp
     SPFI_TRY(take_factors(pool, g, a, p, true));
     SPFI_TRY(spfi_shrink_pattern(pool->ctx, p, size, modes, &inner.b));
     SPFI_TRY(spfi_spgemm_make_blocks(pool, &g->inner, &inner, &g->ap));
+    spfi_free(pool, p->values);
     spfi_spgemm outer = {.b = inner.c};
     g->outer.b = g->inner.c;
     SPFI_TRY(spfi_shrink_pattern(pool->ctx, &g->outer.a, modes, size, &outer.a));

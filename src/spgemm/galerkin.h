@@ -13,7 +13,8 @@ typedef struct {
     spfi_spgemm inner, outer;
 } spfi_galerkin;
 
-/* As spfi_spgemm_make, from a zeroed `g`. Unless it is `kept`, no update follows. */
+/* As spfi_spgemm_make, from a zeroed `g`. Unless it is `kept`, no update follows. If P's values are
+ * the pool's, they are freed once A P is formed, to make room for C. */
 spf_status spfi_galerkin_make(spfi_pool *pool, spfi_galerkin *g, const spfi_csr *a,
                               const spfi_csr *p, bool kept, spf_matrix **out);
 

@@ -10,14 +10,18 @@ typedef struct {
     bool is_narrow;
 } amg_values;
 
-typedef enum { AMG_ITERATION, AMG_PROLONGATION, AMG_RESTRICTION } amg_role;
+typedef struct {
+    spfi_csr a;
+    const double *scale;
+    amg_values iteration;
+} amg_scale_iteration_args;
 
 typedef struct {
-    spfi_csr from;
-    const double *left, *right; /* the scales of its rows and columns */
-    amg_role kind;
-    amg_values to;
-} amg_rescale_args;
+    spfi_csr r;                  /* P^H */
+    spfi_indices sources;        /* where its entries are in P */
+    const double *coarse, *fine; /* the scales of its rows and columns */
+    amg_values restriction, prolongation;
+} amg_scale_transfers_args;
 
 typedef struct {
     const double *scale;
@@ -71,19 +75,26 @@ SPFI_INLINE spfi_wide amg_load(amg_values values, int64_t i)
                             : spfi_widen(((const spfi_element *)values.data)[i]);
 }
 
-SPFI_INLINE void amg_rescale(const amg_rescale_args *k, int32_t row, int64_t position)
+/* Mirrored entries stay conjugates to the bit. */
+SPFI_INLINE void amg_scale_iteration(const amg_scale_iteration_args *k, int32_t row,
+                                     int64_t position)
 {
-    const int32_t column = k->from.columns[position];
-    const double left = k->left[row];
-    const double right = k->right[column];
-    const spfi_wide value = spfi_entry_value(&k->from, position);
-    if (k->kind == AMG_ITERATION) /* Mirrored entries stay conjugates to the bit. */
-        amg_store(k->to, position, (row == column) - value * (left * fabs(right)));
-    else if (left == 0 || right == 0)
-        amg_store(k->to, position, 0);
-    else
-        amg_store(k->to, position,
-                  value * (k->kind == AMG_PROLONGATION ? fabs(right / left) : left / right));
+    const int32_t column = k->a.columns[position];
+    const double scale = k->scale[row] * fabs(k->scale[column]);
+    amg_store(k->iteration, position, (row == column) - spfi_entry_value(&k->a, position) * scale);
+}
+
+SPFI_INLINE void amg_scale_transfers(const amg_scale_transfers_args *k, int32_t row,
+                                     int64_t position)
+{
+    const double coarse = k->coarse[row];
+    const double fine = k->fine[k->r.columns[position]];
+    const bool is_kept = coarse != 0 && fine != 0;
+    const double ratio = is_kept ? coarse / fine : 0;
+    const spfi_wide value = is_kept ? spfi_entry_value(&k->r, position) : 0;
+    amg_store(k->restriction, position, value * ratio);
+    amg_store(k->prolongation, spfi_index(k->sources, position),
+              spfi_conjugate(value) * fabs(ratio));
 }
 
 SPFI_INLINE void amg_measure_merge(amg_measure_state *state, const amg_measure_state *other)
@@ -139,7 +150,8 @@ SPFI_INLINE void amg_solve_dense(const amg_solve_dense_args *k, int64_t i)
 #endif
 
 SPFI_TYPED_KERNEL(MAP, amg_combine)
-SPFI_TYPED_KERNEL(ENTRY, amg_rescale)
+SPFI_TYPED_KERNEL(ENTRY, amg_scale_iteration)
+SPFI_TYPED_KERNEL(ENTRY, amg_scale_transfers)
 SPFI_TYPED_KERNEL(REDUCE, amg_measure)
 SPFI_TYPED_KERNEL(MAP, amg_enter)
 SPFI_TYPED_KERNEL(MAP, amg_leave)

@@ -67,6 +67,7 @@ static spf_status aggregate(const spfi_hierarchy *h, spfi_level *level, const do
 static spf_status multiply(spfi_level *level, spfi_modes modes, void *coarse_modes)
 {
     SPFI_TRY(spfi_split_modes(level, modes, coarse_modes));
+    spfi_free(&level->memory.ctx->temporaries, modes.values);
     SPFI_TRY(spfi_prolongator_values(level));
     SPFI_TRY(level->block_size * modes.count > 1
                  ? spfi_galerkin_make_blocks(&level->memory, &level->galerkin, &level->a,

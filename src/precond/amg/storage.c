@@ -4,27 +4,27 @@
 
 #include <sparsefmt/operations.h>
 
-/* `args.from` in the cycle's scale and type, with values from the pool unless `out` has them. */
-static spf_status rescale(const spfi_hierarchy *h, spfi_pool *pool, amg_rescale_args args,
-                          spfi_csr *out)
+/* The pattern of `from`, with room for values of the cycle's type. */
+static spf_status start_scaled(const spfi_hierarchy *h, spfi_pool *pool, const spfi_csr *from,
+                               spfi_csr *out)
 {
-    const spfi_csr *from = &args.from;
-    args.to = (amg_values){out->values, h->type != from->type};
-    if (args.to.data == NULL)
-        SPFI_TRY(spfi_alloc(pool, from->nnz, spf_type_size(h->type), &args.to.data));
     *out = *from;
     out->type = h->type;
-    out->values = args.to.data;
-    return run_amg_rescale(h->ctx, from->type, from->offsets, from->rows, from->nnz, &args);
+    return spfi_alloc(pool, from->nnz, spf_type_size(h->type), &out->values);
 }
 
 /* P and P^H share the set-up's patterns. */
-static spf_status store_transfer(const spfi_hierarchy *h, spfi_level *level, amg_rescale_args args,
-                                 spf_matrix **matrix)
+static spf_status start_transfer(const spfi_hierarchy *h, spfi_level *level, const spfi_csr *from,
+                                 spf_matrix **out)
 {
-    spfi_csr scaled = {.values = *matrix != NULL ? spfi_csr_storage_of(*matrix)->values : NULL};
-    SPFI_TRY(rescale(h, &level->memory, args, &scaled));
-    return *matrix == NULL ? spfi_csr_wrap(h->ctx, &scaled, matrix) : SPF_OK;
+    spfi_csr scaled;
+    SPFI_TRY(start_scaled(h, &level->memory, from, &scaled));
+    return spfi_csr_wrap(h->ctx, &scaled, out);
+}
+
+static amg_values values_of(const spfi_hierarchy *h, void *data)
+{
+    return (amg_values){data, h->type != h->matrix->type};
 }
 
 static spf_status convert(spf_context *ctx, const spfi_csr *scaled, spf_matrix **out)
@@ -41,10 +41,11 @@ static spf_status convert(spf_context *ctx, const spfi_csr *scaled, spf_matrix *
 
 static spf_status store_iteration(const spfi_hierarchy *h, spfi_level *level)
 {
-    spfi_csr scaled = {0};
-    SPFI_TRY(rescale(
-        h, &h->ctx->temporaries,
-        (amg_rescale_args){level->a, level->scale, level->scale, .kind = AMG_ITERATION}, &scaled));
+    const spfi_csr *a = &level->a;
+    spfi_csr scaled;
+    SPFI_TRY(start_scaled(h, &h->ctx->temporaries, a, &scaled));
+    const amg_scale_iteration_args args = {*a, level->scale, values_of(h, scaled.values)};
+    SPFI_TRY(run_amg_scale_iteration(h->ctx, a->type, a->offsets, a->rows, a->nnz, &args));
     SPFI_TRY(level->iteration == NULL
                  ? convert(h->ctx, &scaled, &level->iteration)
                  : spf_matrix_set_values(level->iteration,
@@ -62,16 +63,24 @@ static spf_status allocate_vectors(const spfi_hierarchy *h, spfi_level *level)
     return SPF_OK;
 }
 
-/* In an update the set-up's values are temporaries, which are in none of these pools. */
+/* Both come from P^H, since the set-up has freed P's values. In an update its values are
+ * temporaries, which are not in the pool. */
 static spf_status store_transfers(const spfi_hierarchy *h, spfi_level *level)
 {
-    const amg_rescale_args p = {level->p, level->scale, level[1].scale, .kind = AMG_PROLONGATION};
-    const amg_rescale_args r = {level->galerkin.outer.a, level[1].scale, level->scale,
-                                .kind = AMG_RESTRICTION};
-    SPFI_TRY(store_transfer(h, level, p, &level->prolongation));
-    spfi_free(&level->memory, p.from.values);
-    SPFI_TRY(store_transfer(h, level, r, &level->restriction));
-    spfi_free(&level->galerkin.restriction->memory, r.from.values);
+    const spfi_csr *r = &level->galerkin.outer.a;
+    if (level->prolongation == NULL) {
+        SPFI_TRY(start_transfer(h, level, &level->p, &level->prolongation));
+        SPFI_TRY(start_transfer(h, level, r, &level->restriction));
+    }
+    const amg_scale_transfers_args args = {
+        *r,
+        level->galerkin.sources,
+        level[1].scale,
+        level->scale,
+        values_of(h, spfi_csr_storage_of(level->restriction)->values),
+        values_of(h, spfi_csr_storage_of(level->prolongation)->values)};
+    SPFI_TRY(run_amg_scale_transfers(h->ctx, r->type, r->offsets, r->rows, r->nnz, &args));
+    spfi_free(&level->galerkin.restriction->memory, r->values);
     return SPF_OK;
 }
 
