@@ -28,8 +28,7 @@ typedef struct {
     /* A coupling is strong from this share of its nodes' strongest ones on, up to 1. Default: from
      * the block size. */
     double strength_threshold;
-    /* Not 0: the cycle keeps A's type. Default: it runs in SPF_F32 or SPF_C64 where that is safe.
-     */
+    /* Not 0: the cycle keeps A's type. Default: single precision, where that is safe. */
     int full_precision;
 } spf_amg_options;
 
@@ -50,9 +49,9 @@ typedef struct {
 #define SPF_AMG_LEVEL_INIT {sizeof(spf_amg_level), 0, 0, 0, SPF_FORMAT_AUTO, (spf_type)0, 0}
 /* clang-format on */
 
-/* Makes the preconditioner of one V-cycle, for a square A in any format. It is Hermitian
- * (for a real A, symmetric) and definite if A is, and A may be semidefinite or only nearly
- * Hermitian. `options` may be NULL. Synchronous. A zero or missing diagonal entry gives
+/* Makes the preconditioner of one V-cycle, for a square A in any format. It is Hermitian (for
+ * a real A, symmetric) and definite if A is, and A may be semidefinite or only nearly Hermitian.
+ * `options` may be NULL. Synchronous. A zero or missing diagonal entry gives
  * SPF_ERROR_ZERO_DIAGONAL and names the row.
  *
  * spf_operator_update follows new values of A, with the same aggregates, patterns and types.
