@@ -17,6 +17,7 @@ typedef struct {
     spf_profile profile;
     /* False if there was no room to build PACKED, whose bytes are then the profile's estimate. */
     bool packed;
+    bool asks_hermitian, hermitian; /* asked of a complex square matrix */
     struct {
         const char *name; /* NULL after the last */
         int64_t entries;
@@ -37,6 +38,28 @@ static spf_status measure_packed(facts *f, const spf_convert_options *options)
             break;
     }
     spf_matrix_destroy(packed);
+    return status;
+}
+
+/* The profile compares each entry with its mirror, but not with that one's conjugate. */
+static spf_status find_if_hermitian(facts *f)
+{
+    const spf_type type = spf_matrix_type(f->a);
+    spf_matrix *adjoint = NULL;
+    spf_matrix *difference = NULL;
+    double norm = 0;
+    f->asks_hermitian =
+        (type == SPF_C64 || type == SPF_C128) && spf_matrix_rows(f->a) == spf_matrix_cols(f->a);
+    if (!f->asks_hermitian)
+        return SPF_OK;
+    spf_status status = spf_matrix_conjugate_transpose(f->a, &adjoint);
+    if (status == SPF_OK)
+        status = spf_matrix_add(1, f->a, -1, adjoint, &difference);
+    if (status == SPF_OK)
+        status = spf_matrix_norm(difference, SPF_NORM_INF, &norm);
+    f->hermitian = norm == 0;
+    spf_matrix_destroy(difference);
+    spf_matrix_destroy(adjoint);
     return status;
 }
 
@@ -92,6 +115,9 @@ static void print_structure(const facts *f)
     if (spf_matrix_rows(f->a) == spf_matrix_cols(f->a))
         printf("Symmetry: %.4g%% of the entries have a stored mirror, and %.4g%% an equal one\n",
                percent(p->pattern_symmetry), percent(p->value_symmetry));
+    if (f->asks_hermitian)
+        puts(f->hermitian ? "  The matrix is Hermitian."
+                          : "  The matrix is not exactly Hermitian.");
 }
 
 static void print_formats(const facts *f)
@@ -198,6 +224,8 @@ static void print_json(const facts *f)
     json_integer(&json, "bandwidth", f->profile.bandwidth);
     json_number(&json, "pattern_symmetry", f->profile.pattern_symmetry);
     json_number(&json, "value_symmetry", f->profile.value_symmetry);
+    if (f->asks_hermitian)
+        json_bool(&json, "hermitian", f->hermitian);
     json_bool(&json, "reordering_pays", f->profile.reordering_pays != 0);
     json_begin_object(&json, "formats");
     for (int format = SPF_FORMAT_CSR; format < cli_format_count(); format++)
@@ -224,6 +252,8 @@ static int run(cli_session *session)
     progress_announce("Analysing");
     if (status == SPF_OK)
         status = spf_matrix_profile(a, &choice, &f.profile);
+    if (status == SPF_OK)
+        status = find_if_hermitian(&f);
     if (status == SPF_OK)
         status = measure_packed(&f, &choice);
     progress_end();

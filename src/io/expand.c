@@ -143,26 +143,33 @@ static void count_triangles(void *args, int part, int parts)
     m->parts[part].upper = upper;
 }
 
+static inline void copy_part(const spfi_value_type *type, void *values, int64_t to, int64_t from,
+                             bool negates)
+{
+    const double value = type->get(values, from);
+    type->set(values, to, negates ? -value : value);
+}
+
 static void append_images(void *args, int part, int parts)
 {
     const mirroring *m = args;
     const spfi_entries e = m->reader->entries;
     const spfi_value_type *type = spfi_value_type_of(m->reader->type);
     const spfi_header *header = &m->reader->header;
+    const bool skew = header->symmetry == SPFI_SKEW_SYMMETRIC;
+    const int64_t stride = type->parts;
     /* A real file's imaginary parts stay +0. */
-    const bool negates[2] = {header->symmetry == SPFI_SKEW_SYMMETRIC,
-                             header->symmetry != SPFI_SYMMETRIC &&
-                                 header->field == SPFI_COMPLEX_FIELD};
+    const bool negates_imaginary =
+        header->symmetry != SPFI_SYMMETRIC && header->field == SPFI_COMPLEX_FIELD;
     const int64_t end = spfi_cpu_split(e.count, part + 1, parts);
     int64_t next = m->parts[part].first_image;
     for (int64_t i = spfi_cpu_split(e.count, part, parts); i < end; i++) {
         if (e.rows[i] != e.columns[i]) {
             e.rows[next] = e.columns[i];
             e.columns[next] = e.rows[i];
-            for (int k = 0; k < type->parts; k++) {
-                const double value = type->get(e.values, i * type->parts + k);
-                type->set(e.values, next * type->parts + k, negates[k > 0] ? -value : value);
-            }
+            copy_part(type, e.values, next * stride, i * stride, skew);
+            if (stride > 1)
+                copy_part(type, e.values, 2 * next + 1, 2 * i + 1, negates_imaginary);
             next++;
         }
     }

@@ -98,12 +98,13 @@ START_TEST(back_end_threads_and_type_do_not_matter)
 {
     const test_cell cell = test_grid_cell(_i);
     spf_context *serial = test_context(SPF_BACKEND_CPU);
+    const spf_type wide = cell.type == SPF_C64 || cell.type == SPF_C128 ? SPF_C128 : SPF_F64;
     EXPECT_OK(spf_context_set_threads(serial, 1));
     for (int i = 0; spf_gallery_name(i) != NULL; i++) {
         const int mark = test_mark();
         const char *name = spf_gallery_name(i);
         const spf_gallery_options options = small_options(name);
-        const test_reference wanted = test_entries(generate(serial, name, &options, SPF_F64));
+        const test_reference wanted = test_entries(generate(serial, name, &options, wide));
         expect_well_formed(wanted);
         EXPECT_MATRIX(generate(cell.ctx, name, &options, cell.type), wanted, 0);
         test_release_to(mark);
@@ -342,8 +343,8 @@ END_TEST
 static Suite *gallery_suite(void)
 {
     Suite *suite = suite_create("gallery");
-    test_add_csr_grid(suite, identity_and_stencils_are_exact);
-    test_add_csr_grid(suite, back_end_threads_and_type_do_not_matter);
+    test_add_typed_grid(suite, identity_and_stencils_are_exact);
+    test_add_typed_grid(suite, back_end_threads_and_type_do_not_matter);
     test_add(suite, only_random_values_have_imaginary_parts);
     test_add(suite, every_generator_takes_tiny_sizes);
     test_add(suite, row_lengths_follow_the_descriptions);

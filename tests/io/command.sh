@@ -119,12 +119,14 @@ complex_values() {
     expect 0 'Recommended for c128' info z.mtx
     expect 0 'Recommended for c64' info z.mtx --type c64
     expect 4 'read the file as c128' info z.mtx --type f64
+    expect 0 'The matrix is Hermitian' info z.mtx
     expect 0 '@' spy z.mtx
     expect 0 "$banner general" convert - <z.mtx
     expect_lines '2 2 4' '1 1 8 0' '1 2 3 -4' '2 1 3 4' '2 2 8 0'
     expect 0 '' convert a.mtx --type c128 --transpose --conjugate
     expect_lines '3 2 3' '1 1 0.25 -0' '1 2 -0.5 -0' '3 1 7 -0'
     printf '%s\n' "$banner general" '2 2 1' '2 1 2 4' >lower.mtx
+    expect 0 'not exactly Hermitian' info lower.mtx
     expect 0 '' convert lower.mtx --hermitian-part
     expect_lines '2 2 2' '1 2 1 -2' '2 1 1 2'
     expect 0 "$banner general" generate mesh3d -n 50 --type c64

@@ -122,7 +122,7 @@ END_TEST
 Suite *spellings_suite(void)
 {
     Suite *suite = suite_create("spellings");
-    test_add_csr_grid(suite, same_matrix);
+    test_add_typed_grid(suite, same_matrix);
     test_add_backends(suite, kinds_of_matrix);
     test_add_csr_grid(suite, vectors);
     test_add_loop(suite, long_files, 3);

@@ -21,8 +21,10 @@ START_TEST(round_trip)
         cell.format == SPF_FORMAT_CSR && !cell.wide ? TEST_MEDIUM : TEST_SMALL;
     for (test_shapes shapes = {.largest = largest}; test_next_shape(&shapes);) {
         const char *path = scratch_path(cell.wide ? "a.mtx.gz" : "a.mtx");
-        const test_reference wanted =
+        test_reference wanted =
             test_with_values(shapes.matrix, test_reals(cell.type, shapes.matrix.nnz, 1));
+        if (cell.type == SPF_C64 || cell.type == SPF_C128)
+            wanted.imaginary = test_reals(cell.type, wanted.nnz, 2);
         EXPECT_OK(spf_matrix_write(test_matrix(cell, wanted), path));
         EXPECT_MATRIX(read_matrix(cell.ctx, path, cell.type), wanted, 0);
     }
@@ -149,6 +151,7 @@ Suite *writing_suite(void)
 {
     Suite *suite = suite_create("writing");
     test_add_grid(suite, round_trip);
+    test_add_complex_grid(suite, round_trip);
     test_add(suite, several_batches);
     test_add_csr_grid(suite, arrays);
     test_add(suite, comments);
