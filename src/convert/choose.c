@@ -15,7 +15,8 @@ static unsigned every_format(void)
     return formats;
 }
 
-spf_status spfi_read_options(const spf_convert_options *given, spf_convert_options *out)
+spf_status spfi_read_options(const spf_matrix *a, const spf_convert_options *given,
+                             spf_convert_options *out)
 {
     *out = (spf_convert_options)SPF_CONVERT_OPTIONS_INIT;
     SPFI_TRY(spfi_sized_read("options struct", given,
@@ -32,6 +33,10 @@ spf_status spfi_read_options(const spf_convert_options *given, spf_convert_optio
     if (out->value_type != 0 && !spfi_is_value_type(out->value_type))
         return SPFI_INVALID("the value type is %s where f32, f64, c64 or c128 is needed",
                             spf_type_name(out->value_type));
+    if (out->value_type != 0 && spfi_is_complex(a->type) && !spfi_is_complex(out->value_type))
+        return SPFI_INVALID("a complex matrix cannot become %s, which would drop its imaginary "
+                            "parts; use spf_matrix_real_part",
+                            spf_type_name(out->value_type));
     if ((out->allowed_formats & ~every_format()) != 0)
         return SPFI_INVALID("the allowed formats have the unknown bits 0x%x; use SPF_FORMAT_BIT",
                             out->allowed_formats & ~every_format());
@@ -43,10 +48,6 @@ spf_status spfi_gather_statistics(const spf_matrix *a, const spf_convert_options
 {
     *out = (spfi_statistics){.ctx = a->ctx, .rows = a->rows, .cols = a->cols, .nnz = a->nnz};
     out->type = options->value_type != 0 ? options->value_type : a->type;
-    if (spfi_is_complex(a->type) && !spfi_is_complex(out->type))
-        return SPFI_INVALID("a complex matrix cannot become %s, which would drop its imaginary "
-                            "parts; use spf_matrix_real_part",
-                            spf_type_name(out->type));
     return spfi_measure_rows(a, &out->lengths);
 }
 

@@ -6,8 +6,9 @@
 
 SPF_BEGIN_DECLARATIONS
 
-/* Checks a caller's options, which may be NULL. Zeros are left for the defaults. */
-spf_status spfi_read_options(const spf_convert_options *given, spf_convert_options *out);
+/* Checks a caller's options for `a`, which may be NULL. Zeros are left for the defaults. */
+spf_status spfi_read_options(const spf_matrix *a, const spf_convert_options *given,
+                             spf_convert_options *out);
 
 /* Measures the rows of `a`, of which only the offsets are read. */
 spf_status spfi_gather_statistics(const spf_matrix *a, const spf_convert_options *options,

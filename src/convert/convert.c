@@ -118,7 +118,7 @@ spf_status spf_convert(const spf_matrix *a, spf_format format, const spf_convert
     SPFI_REQUIRE(a);
     if (format != SPF_FORMAT_AUTO && spfi_format_of(format) == NULL)
         return SPFI_INVALID("%d is not a format", (int)format);
-    SPFI_TRY(spfi_read_options(options, &checked));
+    SPFI_TRY(spfi_read_options(a, options, &checked));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave_with(&call, spfi_convert(a, format, &checked, out), out);
 }

@@ -69,7 +69,7 @@ spf_status spf_matrix_profile(const spf_matrix *a, const spf_convert_options *op
     spf_profile known = SPF_PROFILE_INIT;
     spfi_call call;
     SPFI_REQUIRE(a);
-    SPFI_TRY(spfi_read_options(options, &checked));
+    SPFI_TRY(spfi_read_options(a, options, &checked));
     SPFI_TRY(spfi_sized_check("profile", profile, SPFI_SIZE_THROUGH(spf_profile, reason)));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     SPFI_TRY(spfi_leave(&call, make_profile(a, &checked, profile->size, &known)));

@@ -137,7 +137,7 @@ spf_status spf_matrix_prepare_transpose(const spf_matrix *a, const spf_convert_o
 {
     spf_convert_options checked;
     SPFI_REQUIRE(a);
-    SPFI_TRY(spfi_read_options(options, &checked));
+    SPFI_TRY(spfi_read_options(a, options, &checked));
     if (checked.value_type != 0 && checked.value_type != a->type)
         return SPFI_INVALID(
             "the options ask for %s, but a transposed copy has its matrix's type, %s",

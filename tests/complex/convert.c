@@ -79,8 +79,11 @@ START_TEST(no_part_is_dropped_or_overflows)
                    "overflows");
     cell.type = SPF_C128;
     const spf_matrix *a = test_matrix(cell, Z_REFERENCE(2, 2, {0, 0, 1}, {1, 1, Z(1, 1e39)}));
-    EXPECT_INVALID(retype(a, SPF_F64, &b), "spf_matrix_real_part");
-    EXPECT_INVALID(retype(a, SPF_F32, &b), "spf_matrix_real_part");
+    for (spf_format format = SPF_FORMAT_AUTO; format <= test_last_format(); format++) {
+        const spf_convert_options real = {.size = sizeof real,
+                                          .value_type = format % 2 == 0 ? SPF_F64 : SPF_F32};
+        EXPECT_INVALID(spf_convert(a, format, &real, &b), "spf_matrix_real_part");
+    }
     EXPECT_INVALID(retype(a, SPF_C64, &b), "element 1 overflows");
     EXPECT(b == NULL);
     EXPECT_INVALID(
