@@ -7,8 +7,8 @@
 SPF_BEGIN_DECLARATIONS
 
 /* Entry p, in CSR order, is the sum of the inputs order[starts[p]] to order[starts[p + 1] - 1].
- * Without duplicates there are no `starts`, and for input that was in order there is no `order`. In
- * a complex matrix, ~i there stands for the conjugate of input i. */
+ * Without duplicates there are no `starts`, and for input that was in order there is no `order`.
+ * There ~i stands for the conjugate of input i, also in a real matrix, which may be converted. */
 typedef struct {
     int64_t inputs;
     spfi_indices order;
@@ -26,7 +26,7 @@ const spfi_assembly *spfi_assembly_of(const spf_matrix *a);
 SPFI_INLINE spfi_value spfi_ordered_input(spfi_indices order, const spfi_value *inputs, int64_t i)
 {
     const int64_t source = order.data != NULL ? spfi_index(order, i) : i;
-    const bool conjugates = SPFI_COMPLEX && source < 0;
+    const bool conjugates = source < 0;
     return spfi_factor_of(inputs[conjugates ? ~source : source], conjugates);
 }
 
@@ -35,7 +35,6 @@ SPFI_INLINE spfi_value spfi_assembled(const spfi_assembly *assembly, const spfi_
                                       int64_t position)
 {
     const bool sums = assembly->starts.data != NULL;
-
     const int64_t begin = sums ? spfi_index(assembly->starts, position) : position;
     const int64_t end = sums ? spfi_index(assembly->starts, position + 1) : position + 1;
     spfi_value sum = spfi_ordered_input(assembly->order, inputs, begin);

@@ -37,8 +37,7 @@ spf_status spfi_mirror_triplets(spf_context *ctx, bool hermitian, spfi_triplets 
 {
     spfi_pool *pool = &ctx->temporaries;
     const int64_t given = triplets->count;
-    mirror_triplet_args args = {.given = *triplets,
-                                .conjugates = hermitian && spfi_is_complex(triplets->type)};
+    mirror_triplet_args args = {.given = *triplets, .conjugates = hermitian};
     spf_array values = {NULL, 0, triplets->type};
     SPFI_TRY(check_one_sided(ctx, hermitian, triplets));
     SPFI_TRY(spfi_alloc_indices(pool, given + 1, given, &args.mirrors_before));
