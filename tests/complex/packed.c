@@ -38,8 +38,10 @@ static void expect_conjugated_copy(test_cell cell, const spf_matrix *packed, tes
 static void expect_encoding(test_cell cell, const spf_matrix *a, test_reference r,
                             const char *encoding)
 {
-    EXPECT(entries_under(a, encoding) > 0 ||
-           (cell.backend == SPF_BACKEND_CPU && strcmp(encoding, "shared-memory panels") == 0));
+    EXPECT_MSG(entries_under(a, encoding) > 0 || (cell.backend == SPF_BACKEND_CPU &&
+                                                  strcmp(encoding, "shared-memory panels") == 0),
+               "no entry is under %s; %d are on diagonals", encoding,
+               (int)entries_under(a, "diagonals"));
     expect_complex_products(SPF_NO_TRANSPOSE, a, r);
     if (!test_is_complex(cell.type))
         return;

@@ -83,6 +83,7 @@ START_TEST(norms_neither_overflow_nor_vanish)
 }
 END_TEST
 
+/* As with cabs, an infinite part outweighs a NaN beside it. */
 START_TEST(either_part_can_spoil_a_norm)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -94,7 +95,7 @@ START_TEST(either_part_can_spoil_a_norm)
             double got = 0;
             test_label(TEST_LABEL_STEP, "vector %d, norm %d", i, (int)norm);
             EXPECT_OK(spf_vector_norm(cell.ctx, spoiled[i], norm, &got));
-            EXPECT_CLOSE(got, NUMBERS(NAN, INFINITY, NAN)[i], 0);
+            EXPECT_CLOSE(got, NUMBERS(NAN, INFINITY, INFINITY)[i], 0);
         }
 }
 END_TEST

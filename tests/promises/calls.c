@@ -159,7 +159,7 @@ static void construction_calls(trial *t)
     }
     TRY(t, CALL_SYNCHRONOUS,
         spf_gallery_coordinates(context(t), text(t, "tet_heat:n=3,ordering=shuffled"),
-                                sized(t, NULL), value_type(t), out_array(t)));
+                                sized(t, NULL), test_real_type(value_type(t)), out_array(t)));
 }
 
 static void file_calls(trial *t)
