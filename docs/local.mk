@@ -4,6 +4,7 @@ nobase_dist_doc_DATA = \
 	docs/architecture.md \
 	docs/benchmark.md \
 	docs/command.md \
+	docs/complex.md \
 	docs/cpu.md \
 	docs/eigen.md \
 	docs/factorizations.md \
@@ -32,6 +33,7 @@ nobase_dist_doc_DATA = \
 	examples/eigenpairs.c \
 	examples/fortran_solve.f90 \
 	examples/heat.c \
+	examples/helmholtz.c \
 	examples/mpi_solve.c \
 	examples/pagerank.c \
 	examples/petsc_solve.c \
