@@ -4,8 +4,7 @@ program fortran_solve
     use sparsefmt
     implicit none
     integer, parameter :: n = 80
-    integer :: node(n, n), k
-    integer, allocatable :: from(:), to(:)
+    integer :: node(n, n), from(2*n*(n - 1)), to(2*n*(n - 1)), k
     real(dp) :: u(n, n) = 0, f(n, n) = 1, r(n, n)
     type(spf_context) :: ctx
     type(spf_matrix) :: a
@@ -28,5 +27,4 @@ program fortran_solve
 
     call spf_matrix_destroy(a)
     call spf_context_destroy(ctx)
-    deallocate (from, to)
 end program

@@ -182,7 +182,7 @@ contains
         error stop message
     end subroutine
 
-    integer(c_int64_t) function as_int64(number)
+    pure integer(c_int64_t) function as_int64(number)
         class(*), intent(in) :: number
         select type (number)
         type is (integer(c_int32_t))

@@ -15,13 +15,14 @@ from pathlib import Path
 import meanings
 from headers import Function, Headers, Variable
 from parameters import VIEWS, keeps_context
-from procedures import specifics, wrapper
+from procedures import purity, specifics, wrapper
 from scalars import STRING, bounds, c_type, initializer, is_callback, scalar
 
 
 def c_interface(api: Headers, f: Function, name: str, binding: str) -> Iterator[str]:
     kind = "subroutine" if f.result.type == "void" else "function"
-    yield f"{kind} {name}({', '.join(v.name for v in f.parameters)}) {binding}"
+    prefix = "" if f in api.callbacks else purity(f)
+    yield f"{prefix}{kind} {name}({', '.join(v.name for v in f.parameters)}) {binding}"
     yield "import"
     for v in f.parameters:
         if f in api.callbacks and v.type == "double*":
@@ -121,7 +122,7 @@ def user_module(api: Headers) -> Iterator[str]:
 
 
 def laid_out(statements: Iterable[str]) -> Iterator[str]:
-    opens = r"(abstract )?interface|(recursive )?(function|subroutine) |type(,| ::)|if .* then$"
+    opens = r"(?!end )[a-z ]*\b(interface|function|subroutine)\b|type(,| ::)|if .* then$"
     depth = 0
     for statement in statements:
         depth -= statement.startswith("end ") and statement != "end module"

@@ -15,6 +15,11 @@ def reports_status(f: Function) -> bool:
     return f.result.type == "spf_status" and f.name != "spf_set_error"
 
 
+def purity(f: Function) -> str:
+    """Getters are pure, so that a declaration may size an array by one. Reading a string is not."""
+    return "" if f.result.type in ("spf_status", "void", "const char*") else "pure "
+
+
 def dummies(api: Headers, f: Function) -> list[Parameter]:
     """In C's order, but with the optional ones last."""
     listed = [parameter(api, f, v) for v in f.parameters] + [STAT] * reports_status(f)
@@ -56,7 +61,8 @@ def wrapper(api: Headers, f: Function, name: str) -> list[str]:
         kind, result = "function", scalar(api, Variable(f.result.type, f.name.split("_")[-1]))
         variables.append(f"{result.type} :: answer")
         call = "answer = " + result.from_c.format(call)
-    return procedure(kind, name, dummies(api, f), [*variables, *before, call, *after])
+    head, *rest = procedure(kind, name, dummies(api, f), [*variables, *before, call, *after])
+    return [purity(f) + head, *rest]
 
 
 def type_choices(f: Function) -> list[dict[Variable, str]]:

@@ -28,9 +28,8 @@ contains
 
     function dense_of(a) result(dense)
         type(spf_matrix), intent(in) :: a
-        real(dp), allocatable :: dense(:, :)
+        real(dp) :: dense(spf_matrix_rows(a), spf_matrix_cols(a))
         integer :: j
-        allocate (dense(spf_matrix_rows(a), spf_matrix_cols(a)))
         do j = 1, size(dense, 2)
             call spf_matrix_column(a, j, dense(:, j))
         end do
@@ -139,7 +138,7 @@ contains
         type(spf_amg_level) :: level
         type(spf_factor_info) :: info
         call expect(spf_gallery_name(spf_gallery_find('mesh3d')) == 'mesh3d', 'a generator')
-        call expect(spf_gallery_name(0) == '' .and. spf_gallery_name(1) /= '', 'the first one')
+        call expect(all([spf_gallery_name(0) == '', spf_gallery_name(1) /= '']), 'the first one')
         call expect(spf_gallery_find('nothing') == 0, 'a generator that is not there')
         a = sparse_of(tridiagonal())
         call spf_operator_amg(a, op)
