@@ -11,6 +11,7 @@ AC_SUBST([LIBTOOL_VERSION], [0:0:0])
 
 : "${CFLAGS=-O3 -g}"
 : "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS], [$AR_FLAGS])
 # C++ and Fortran only pass calls on to C, so more optimization would just lengthen the build.
 : "${CXXFLAGS=-O1}"
 : "${FCFLAGS=-O1}"

@@ -45,7 +45,7 @@ stage_cuda12() {
     fi
     install_mpi
     configure_in "$dir" --enable-werror --with-mpi --with-cuda --with-cusparse \
-        --with-cuda-arch="${CUDA_ARCH:-90}" NVCC="$nvcc" CFLAGS=-O0
+        --with-cuda-arch="${CUDA_ARCH:-90}" "${without_bindings[@]}" NVCC="$nvcc" CFLAGS=-O0
     quietly make -C "$dir" Makefile
     # shellcheck disable=SC2016  # make expands it
     read -ra objects < <(make_expand "$dir" '$(BUILT_SOURCES)')

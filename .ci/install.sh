@@ -27,6 +27,17 @@ use_pkg_config() {
     expect_readme_output ./static
 }
 
+# use_fortran PREFIX [OPTION]: the manual's program, if the module is installed.
+use_fortran() {
+    local prefix=$1 flags
+    local -x PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+    shift
+    [ -e "$prefix/lib/libsparsefmt-fortran.a" ] || return 0
+    read -ra flags < <(pkg-config "$@" --cflags --libs sparsefmt-fortran)
+    gfortran "$prefix/share/doc/libsparsefmt/examples/fortran_solve.f90" "${flags[@]}" -o fortran
+    LD_LIBRARY_PATH=$prefix/lib ./fortran
+}
+
 # use_cmake PREFIX: the README's program, which must get the shared library if there is one.
 use_cmake() {
     local prefix=$1
@@ -70,11 +81,13 @@ use_installation() (
     ! grep -rE '@[A-Za-z_]+@' "$prefix/lib/pkgconfig" "$prefix/lib/cmake" ||
         die "configure left those variables unsubstituted"
     use_pkg_config "$prefix"
+    use_fortran "$prefix"
     use_cmake "$prefix"
     "$prefix/bin/sparsefmt" --version
 
     mv "$prefix" "$prefix-moved"
     use_pkg_config "$prefix-moved" --define-prefix
+    use_fortran "$prefix-moved" --define-prefix
     use_cmake "$prefix-moved"
     mv "$prefix-moved" "$prefix"
 )
@@ -92,7 +105,8 @@ install_use_uninstall() {
 
 # install_from SOURCE-DIR OPTION: builds there for the CPU, which spares compiling the kernels.
 install_from() {
-    (cd "$1" && quietly ./configure --prefix="$1-prefix" --without-cuda "$2" CFLAGS=-O0)
+    (cd "$1" && quietly ./configure --prefix="$1-prefix" --without-cuda "$2" \
+        CFLAGS=-O0 FCFLAGS=-O0)
     install_use_uninstall "$1" "$1-prefix"
 }
 
@@ -113,7 +127,7 @@ stage_install() {
     tarball=$main_build/$(make_variable distdir).tar.gz
     say "make distcheck"
     SPF_TEST_DATA='' quietly make -C "$main_build" -j"$jobs" distcheck \
-        DISTCHECK_CONFIGURE_FLAGS='--without-cuda CFLAGS=-O1'
+        DISTCHECK_CONFIGURE_FLAGS='--without-cuda --without-petsc --without-eigen CFLAGS=-O1 FCFLAGS=-O0'
     check_tarball_is_complete "$tarball"
 
     say "Installing from the tarball, without the static library"
@@ -123,7 +137,7 @@ stage_install() {
 
     say "The README's first command, in a clone"
     git clone --quiet "file://$root" "$scratch/clone"
-    "$scratch/clone/scripts/demo" --without-cuda
+    "$scratch/clone/scripts/demo" --without-cuda --without-fortran
 
     say "Installing from the clone, without the shared library"
     install_from "$scratch/clone" --disable-shared

@@ -7,7 +7,15 @@ project_files() {
 }
 
 lint_format() {
-    project_files '*.c' '*.h' '*.inc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
+    project_files '*.c' '*.h' '*.inc' '*.cpp' '*.hpp' '*.cu' '*.cuh' |
+        xargs clang-format --dry-run --Werror
+}
+
+# These pages show a whole program, which must be the example that the tests run.
+lint_manual() {
+    code_block docs/fortran.md fortran | diff - examples/fortran_solve.f90 &&
+        code_block docs/petsc.md c | diff - examples/petsc_solve.c &&
+        code_block docs/eigen.md cpp | diff - examples/eigen_solve.cpp
 }
 
 # Without a toolkit, only the files that are built: the others need CUDA's headers.
@@ -26,6 +34,7 @@ typed_flags=(-DSPFI_MATRIX_TYPE=f32 -DSPFI_VECTOR_TYPE=f32)
 tidy() {
     local flags
     flags="$(make_variable AM_CPPFLAGS) $(make_variable MPI_CFLAGS) $(make_variable CHECK_CFLAGS)"
+    flags+=" $(make_variable PETSC_CFLAGS)"
     # shellcheck disable=SC2086  # $flags is a list of words
     xargs -P "$jobs" -I {} clang-tidy --quiet {} -- -x c -std=c11 -fopenmp -Itests $flags "$@" 2>&1 |
         { grep -v ' generated\.$' || true; }
@@ -74,7 +83,7 @@ stage_lint() {
     install_packages git clang-format clang-tidy libomp-dev cppcheck shellcheck mypy
     configure_main_build
     local checker failed=()
-    for checker in format c cuda shell python; do
+    for checker in format manual c cuda shell python; do
         say "Lint: $checker"
         "lint_$checker" || failed+=("$checker")
     done

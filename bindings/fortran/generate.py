@@ -95,7 +95,9 @@ def user_types(api: Headers, structs: list[str]) -> Iterator[str]:
         yield from c_interface(api, f, f.name, "bind(C)")
     yield "end interface"
     for name in structs:
-        yield from [f"type :: {name}", *(component(api, v) for v in api.structs[name][1:]), "end type"]
+        yield f"type :: {name}"
+        yield from (component(api, v) for v in api.structs[name][1:])
+        yield "end type"
 
 
 def user_module(api: Headers) -> Iterator[str]:

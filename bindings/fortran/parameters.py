@@ -121,8 +121,8 @@ def results(api: Headers, v: Variable) -> Parameter:
 
 
 def handle_list(v: Variable) -> Parameter:
-    p = through_copy(v.name, f"type({v.base}), intent(in), dimension(:)", "type(c_ptr), allocatable")
-    p.variables[0] += "(:)"
+    dummy = f"type({v.base}), intent(in), dimension(:)"
+    p = through_copy(v.name, dummy, "type(c_ptr), allocatable, dimension(:)")
     p.before = [f"allocate (c_{v.name}(size({v.name})))", f"c_{v.name}(:) = {v.name}%handle"]
     return p
 
@@ -158,8 +158,8 @@ def required(api: Headers, f: Function, v: Variable) -> Parameter:
     if v.name == "results":
         return results(api, v)
     if f.name.endswith("_destroy"):
-        forget = f"{v.name} = {v.base}()"
-        return Parameter(v.name, f"type({v.base}), intent(inout)", f"{v.name}%handle", after=[forget])
+        dummy, forget = f"type({v.base}), intent(inout)", f"{v.name} = {v.base}()"
+        return Parameter(v.name, dummy, f"{v.name}%handle", after=[forget])
     if v.base in api.structs and api.structs[v.base][0].name == "size":
         return struct_input(api, v) if v.type.startswith("const") else struct_output(api, v)
     is_input = v.type.startswith("const") or v.base in ("void", *api.handles)
@@ -169,7 +169,6 @@ def required(api: Headers, f: Function, v: Variable) -> Parameter:
 
 def parameter(api: Headers, f: Function, v: Variable) -> Parameter:
     p = required(api, f, v)
-    # The data of spf_array_f64 and its siblings is const, and so is not among these.
     if is_optional(v):
         p = make_optional(api, v, p)
     if v.name == "flags" and f.name in meanings.CONSTRUCTORS:

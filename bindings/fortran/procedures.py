@@ -102,5 +102,6 @@ def specifics(api: Headers, f: Function) -> dict[str, list[str]]:
         actuals = [arrays[p.name].actual if p.name in arrays else p.name for p in arguments]
         name = "_".join([f.name, *choice.values()])
         call = f"call {f.name}_any({', '.join(actuals)})"
-        found[name] = procedure("subroutine", name, [arrays.get(p.name, p) for p in arguments], [call])
+        typed = [arrays.get(p.name, p) for p in arguments]
+        found[name] = procedure("subroutine", name, typed, [call])
     return found

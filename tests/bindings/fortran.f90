@@ -335,25 +335,25 @@ contains
     subroutine f32_with_i32()
         implicit real(sp) (v-z), integer(int32) (i-l)
         parameter(z=1)
-        include 'fortran_typed.inc'
+        include 'fortran_typed.fi'
     end subroutine
 
     subroutine f64_with_i64()
         implicit real(dp) (v-z), integer(int64) (i-l)
         parameter(z=1)
-        include 'fortran_typed.inc'
+        include 'fortran_typed.fi'
     end subroutine
 
     subroutine c64_with_i64()
         implicit complex(sp) (v-z), integer(int64) (i-l)
         parameter(z=(0, 1))
-        include 'fortran_typed.inc'
+        include 'fortran_typed.fi'
     end subroutine
 
     subroutine c128_with_i32()
         implicit complex(dp) (v-z), integer(int32) (i-l)
         parameter(z=(0, 1))
-        include 'fortran_typed.inc'
+        include 'fortran_typed.fi'
     end subroutine
 
     subroutine run_all()

@@ -24,7 +24,8 @@ $1 == "struct" && $3 == "size" {
 
 $1 == "struct" && $3 == "offset" {
     split($2, name, ".")
-    expect("the offset of " $2, "offset(c_loc(a_" name[1] "), c_loc(a_" name[1] "%" name[2] "))", $4)
+    whole = "a_" name[1]
+    expect("the offset of " $2, "offset(c_loc(" whole "), c_loc(" whole "%" name[2] "))", $4)
 }
 
 END {
