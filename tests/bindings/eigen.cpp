@@ -58,13 +58,15 @@ void expect_copy(spf_context *ctx, const Sparse &a)
 template <class Sparse>
 void expect_copies(spf_context *ctx, typename Sparse::Scalar unit)
 {
-    for (const int rows : {7, 5, 0}) {
+    for (const int rows : {7, 5}) {
         Sparse a = banded<Sparse>(rows, 7, unit);
-        ck_assert(rows == 0 || !a.isCompressed());
+        ck_assert(!a.isCompressed());
         expect_copy(ctx, a);
         a.makeCompressed();
         expect_copy(ctx, a);
     }
+    /* Not compressed in place: without rows, Eigen 3.4.0 would write past its offsets. */
+    expect_copy(ctx, banded<Sparse>(0, 7));
 }
 
 START_TEST(each_order_and_type_gives_the_matrix_itself)
