@@ -9,7 +9,7 @@ AM_SILENT_RULES([yes])
 # current:revision:age of the shared libraries, by libtool's rules. It is not the release number.
 AC_SUBST([LIBTOOL_VERSION], [0:0:0])
 
-: "${CFLAGS=-O3 -g}"
+: "${CFLAGS=-O3 -g1}"
 : "${AR_FLAGS=cr}"
 AC_PROG_CC
 AM_PROG_AR

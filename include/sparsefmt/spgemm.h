@@ -26,8 +26,8 @@ SPF_API spf_status spf_spgemm(const spf_matrix *a, const spf_matrix *b, unsigned
  * update from another pair may have to read its patterns, and is then synchronous. */
 SPF_API spf_status spf_spgemm_update(spf_matrix *c, const spf_matrix *a, const spf_matrix *b);
 
-/* *out = P'(A P), for a square A with as many rows as P. Otherwise as spf_spgemm. P' and A P are
- * formed whole, and a plan holds them. */
+/* *out = P'(A P), for a square A with as many rows as P, where a complex P' is conjugated.
+ * Otherwise as spf_spgemm. P' and A P are formed whole, and a plan holds them. */
 SPF_API spf_status spf_galerkin(const spf_matrix *a, const spf_matrix *p, unsigned flags,
                                 spf_matrix **out);
 

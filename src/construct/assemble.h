@@ -23,6 +23,13 @@ typedef struct {
  * sides of it. Synchronous. */
 spf_status spfi_mirror_triplets(spf_context *ctx, bool hermitian, spfi_triplets *triplets);
 
+/* Whether a Hermitian matrix could not have this on its diagonal. Assembly may leave a trace of an
+ * imaginary part there. */
+SPFI_INLINE bool spfi_is_far_from_real(spf_complex value, double epsilon)
+{
+    return fabs(value.im) > 100 * epsilon * fabs(value.re);
+}
+
 /* Refuses a CSR matrix whose diagonal a Hermitian one could not have. Synchronous. */
 spf_status spfi_check_real_diagonal(const spf_matrix *a);
 

@@ -3,7 +3,7 @@
 #define SPFI_CONSTRUCT_TRIANGLE_VALUES_KERNELS_H
 
 #include "backend/kernel.h"
-#include "construct/assembly_map.h"
+#include "construct/assemble.h"
 
 typedef struct {
     spfi_indices sources;
@@ -22,12 +22,10 @@ SPFI_INLINE void fetch_input(const fetch_input_args *k, int64_t i)
     k->values[i] = spfi_ordered_input(k->sources, k->inputs, i);
 }
 
-/* Assembly may leave a trace of an imaginary part. */
 SPFI_INLINE bool diagonal_is_not_real(const diagonal_is_not_real_args *k, int64_t row)
 {
     const spfi_value *entry = spfi_value_of(spfi_find_entry(&k->rows, row, (int32_t)row));
-    const spfi_wide value = entry != NULL ? spfi_widen(*entry) : 0;
-    return fabs(spfi_imaginary_part(value)) > 100 * SPFI_EPSILON * fabs(spfi_real_part(value));
+    return entry != NULL && spfi_is_far_from_real(spfi_to_scalar(spfi_widen(*entry)), SPFI_EPSILON);
 }
 
 #endif

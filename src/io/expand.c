@@ -1,6 +1,7 @@
 /* From the entries that a file lists to all of the matrix's triplets. */
 #include "backend/cpu/cpu.h"
 #include "backend/opaque.h"
+#include "construct/assemble.h"
 #include "io/reader.h"
 
 #include <math.h>
@@ -47,7 +48,6 @@ static spf_status index_nonzeros(spfi_reader *reader)
     return SPF_OK;
 }
 
-/* The bound is SPF_HERMITIAN's: assembly may leave a trace of an imaginary part. */
 static spf_status check_real_diagonal(spfi_reader *reader)
 {
     const spfi_entries *e = &reader->entries;
@@ -56,7 +56,8 @@ static spf_status check_real_diagonal(spfi_reader *reader)
         if (e->rows[i] != e->columns[i])
             continue;
         const double imaginary = type->get(e->values, 2 * i + 1);
-        if (fabs(imaginary) > 100 * type->epsilon * fabs(type->get(e->values, 2 * i))) {
+        if (spfi_is_far_from_real((spf_complex){type->get(e->values, 2 * i), imaginary},
+                                  type->epsilon)) {
             reader->line = e->lines[i];
             return SPFI_MALFORMED("a Hermitian matrix has a real diagonal, but (%d, %d) has the "
                                   "imaginary part %g; if it equals its transpose, change the "
