@@ -5,16 +5,16 @@
 #include <math.h>
 #include <string.h>
 
-static double complex *copy_of(const double complex *x, int64_t size)
+static test_z *copy_of(const test_z *x, int64_t size)
 {
     return memcpy(test_alloc(size, sizeof *x), x, (size_t)size * sizeof *x);
 }
 
-static double complex *substitute(complex_system a, spf_part part, spf_diagonal_kind diagonal,
-                                  const double complex *x)
+static test_z *substitute(complex_system a, spf_part part, spf_diagonal_kind diagonal,
+                          const test_z *x)
 {
     const test_reference p = a.pattern;
-    double complex *y = copy_of(x, p.rows);
+    test_z *y = copy_of(x, p.rows);
     for (int64_t step = 0; step < p.rows; step++) {
         const int64_t i = part == SPF_PART_LOWER ? step : p.rows - 1 - step;
         for (int64_t k = p.offsets[i]; k < p.offsets[i + 1]; k++)
@@ -27,10 +27,10 @@ static double complex *substitute(complex_system a, spf_part part, spf_diagonal_
 }
 
 /* The solution of L U y = x, with the factors of A + shift diag(A) from row-wise elimination. */
-static double complex *eliminate_and_solve(complex_system a, double shift, const double complex *x)
+static test_z *eliminate_and_solve(complex_system a, double shift, const test_z *x)
 {
     const test_reference p = a.pattern;
-    double complex *lu = a.values = copy_of(a.values, p.nnz);
+    test_z *lu = a.values = copy_of(a.values, p.nnz);
     for (int64_t i = 0; i < p.rows; i++) {
         lu[test_find(p, i, i)] *= 1 + shift;
         for (int64_t ik = p.offsets[i]; p.columns[ik] < i; ik++) {
@@ -57,35 +57,33 @@ static complex_system moved(complex_system a, const double *p, bool (*keeps)(tes
                 p == NULL ? (test_triplet){t[k].row, t[k].col, (double)k}
                           : (test_triplet){(int64_t)p[t[k].row], (int64_t)p[t[k].col], (double)k};
     const test_reference sources = test_from_triplets(a.pattern.rows, a.pattern.cols, t, count);
-    double complex *values = test_alloc(count, sizeof *values);
+    test_z *values = test_alloc(count, sizeof *values);
     for (int64_t k = 0; k < count; k++)
         values[k] = a.values[(int64_t)sources.values[k]];
     return (complex_system){sources, values};
 }
 
-static double complex *solve_by_color(const spf_matrix *matrix, complex_system a,
-                                      const double complex *x)
+static test_z *solve_by_color(const spf_matrix *matrix, complex_system a, const test_z *x)
 {
     spf_context *ctx = spf_matrix_context(matrix);
     const int64_t n = a.pattern.rows;
     const spf_array ordering = test_zeros(ctx, SPF_I32, n);
     EXPECT_OK(spf_matrix_ordering(matrix, SPF_ORDERING_COLOR, ordering));
     const double *p = test_download(ctx, ordering);
-    double complex *z = test_alloc(n, sizeof *z);
+    test_z *z = test_alloc(n, sizeof *z);
     for (int64_t i = 0; i < n; i++)
         z[(int64_t)p[i]] = x[i];
-    const double complex *y = eliminate_and_solve(moved(a, p, NULL), 0, z);
+    const test_z *y = eliminate_and_solve(moved(a, p, NULL), 0, z);
     for (int64_t i = 0; i < n; i++)
         z[i] = y[(int64_t)p[i]];
     return z;
 }
 
 #define EXPECT_IMAGE(op, x, wanted) expect_image(TEST_HERE, op, x, wanted)
-static void expect_image(test_place place, spf_operator *op, const double complex *x,
-                         const double complex *wanted)
+static void expect_image(test_place place, spf_operator *op, const test_z *x, const test_z *wanted)
 {
     expect_elements_near(place, image_under(op, x), wanted, spf_operator_rows(op),
-                         200 * epsilon_of_parts(spf_operator_type(op)));
+                         200 * test_epsilon(spf_operator_type(op)));
 }
 
 static complex_system random_hermitian(int64_t n, int64_t row_length)
@@ -98,7 +96,7 @@ START_TEST(complex_triangles_match_serial_substitution)
     const test_cell cell = complex_grid_cell(_i);
     const complex_system a = with_phases(random_system(200, 24, false));
     const spf_matrix *matrix = matrix_of_system(cell, a);
-    const double complex *x = random_elements(200, 1);
+    const test_z *x = random_elements(200, 1);
     const spf_part parts[] = {SPF_PART_LOWER, SPF_PART_UPPER};
     for (int i = 0; i < TEST_COUNT(parts); i++)
         EXPECT_IMAGE(triangular_solve_of(matrix, parts[i], SPF_STORED_DIAGONAL), x,
@@ -114,7 +112,7 @@ static void expect_factors(test_cell cell, complex_system a,
                            spf_operator *(*make)(const spf_matrix *, const spf_factor_options *))
 {
     const spf_matrix *matrix = matrix_of_system(cell, a);
-    const double complex *x = random_elements(a.pattern.rows, 1);
+    const test_z *x = random_elements(a.pattern.rows, 1);
     EXPECT_IMAGE(make(matrix, NULL), x, eliminate_and_solve(a, 0, x));
     EXPECT_IMAGE(make(matrix, MULTICOLOR), x, solve_by_color(matrix, a, x));
 }
@@ -158,9 +156,9 @@ START_TEST(either_hermitian_triangle_will_do)
 {
     const test_cell cell = complex_grid_cell(_i);
     const complex_system a = random_hermitian(100, 8);
-    const double complex *x = random_elements(100, 1);
-    const double complex *natural = eliminate_and_solve(a, 0, x);
-    const double complex *colored = solve_by_color(matrix_of_system(cell, a), a, x);
+    const test_z *x = random_elements(100, 1);
+    const test_z *natural = eliminate_and_solve(a, 0, x);
+    const test_z *colored = solve_by_color(matrix_of_system(cell, a), a, x);
     for (int upper = 0; upper <= 1; upper++) {
         const spf_matrix *half =
             matrix_of_system(cell, moved(a, NULL, upper ? is_upper : is_lower));
@@ -176,11 +174,11 @@ START_TEST(a_hermitian_pivot_is_shifted)
     const test_cell cell = complex_grid_cell(_i);
     const complex_system a = under_unitary(
         DENSE(4, 3, -2, 0, 2, -2, 3, -2, 0, 0, -2, 3, -2, 2, 0, -2, 3), random_phases(4, 3));
-    const double complex *x = random_elements(4, 1);
+    const test_z *x = random_elements(4, 1);
     spf_operator *op = ic0_of(matrix_of_system(cell, a), NULL);
     EXPECT(info_of(op).failed_row == 3 && info_of(op).shift > 0);
     EXPECT_IMAGE(op, x, eliminate_and_solve(a, info_of(op).shift, x));
-    expect_hermitian_and_definite(op, 1, 200 * epsilon_of_parts(cell.type));
+    expect_hermitian_and_definite(op, 1, 200 * test_epsilon(cell.type));
 }
 END_TEST
 
@@ -189,7 +187,7 @@ START_TEST(a_complex_pivot_that_cancels_is_shifted)
 {
     const test_cell cell = complex_grid_cell(_i);
     const complex_system ones = with_hermitian_phases(DENSE(2, 1, 1, 1, 1), 0);
-    const spf_matrix *a = matrix_of_system(cell, system_times(ones, complex_from(0, 1)));
+    const spf_matrix *a = matrix_of_system(cell, system_times(ones, Z(0, 1)));
     spf_operator *op = NULL;
     EXPECT_ERROR(spf_operator_ilu0(a, FACTOR_OPTIONS(.fixed_shift = 1), &op),
                  SPF_ERROR_ZERO_DIAGONAL, "row 1");
@@ -200,7 +198,7 @@ END_TEST
 
 static void set_values(spf_matrix *matrix, complex_system a)
 {
-    const spf_array values = elements_on_host(spf_matrix_type(matrix), a.values, a.pattern.nnz);
+    const spf_array values = test_host_z(spf_matrix_type(matrix), a.values, a.pattern.nnz);
     EXPECT_OK(spf_matrix_set_values(matrix, test_resident(spf_matrix_context(matrix), values)));
 }
 
@@ -209,18 +207,18 @@ START_TEST(complex_factors_follow_sound_updates)
     const test_cell cell = complex_grid_cell(_i);
     const test_reference real = random_system(60, 8, true);
     const complex_system a = with_hermitian_phases(real, 3);
-    const double complex *x = random_elements(60, 1);
-    const double complex *wanted = eliminate_and_solve(a, 0, x);
+    const test_z *x = random_elements(60, 1);
+    const test_z *wanted = eliminate_and_solve(a, 0, x);
     spf_matrix *matrix = matrix_of_system(cell, with_hermitian_phases(real, 1));
     spf_operator *op = ic0_of(matrix, NULL);
     set_values(matrix, a);
     EXPECT_OK(spf_operator_update(op));
     EXPECT_IMAGE(op, x, wanted);
 
-    a.values[test_find(real, 7, 7)] *= complex_from(1, 0.01);
+    a.values[test_find(real, 7, 7)] *= Z(1, 0.01);
     set_values(matrix, a);
     EXPECT_INVALID(spf_operator_update(op), "row 7 is not real");
-    a.values[test_find(real, 7, 7)] = complex_from(1, (double)NAN);
+    a.values[test_find(real, 7, 7)] = Z(1, (double)NAN);
     set_values(matrix, a);
     EXPECT_INVALID(spf_operator_update(op), "row 7 has an Inf or NaN");
     EXPECT_IMAGE(op, x, wanted);
@@ -236,12 +234,12 @@ START_TEST(a_part_that_looks_pending_does_not_hang)
                                            SPF_PART_LOWER, SPF_UNIT_DIAGONAL);
     const spf_array y = test_zeros(cell.ctx, cell.type, 40);
     for (size_t parts = 1; parts <= 3; parts++) {
-        const spf_array x = elements_on_host(cell.type, random_elements(40, 1), 40);
+        const spf_array x = test_host_z(cell.type, random_elements(40, 1), 40);
         for (size_t part = 0; part < 2; part++)
             if (parts >> part & 1)
                 memset((char *)x.data + (2 * 5 + part) * part_size, 0xff, part_size);
         EXPECT_OK(spf_operator_apply(op, test_resident(cell.ctx, x), y));
-        const double complex *got = elements_of(cell.ctx, y);
+        const test_z *got = test_download_z(cell.ctx, y);
         for (int i = 0; i < 40; i++)
             EXPECT((isnan(cabs(got[i])) != 0) == (i >= 5));
     }

@@ -2,27 +2,20 @@
 #ifndef TESTS_FACTOR_COMPLEX_SYSTEMS_H
 #define TESTS_FACTOR_COMPLEX_SYSTEMS_H
 
-#include "../support/support.h"
-
-#include <complex.h>
+#include "../support/complex_values.h"
 
 typedef struct {
     test_reference pattern;
-    double complex *values;
+    test_z *values;
 } complex_system;
 
 /* A cell of the grid, with the complex type of its precision. */
 test_cell complex_grid_cell(int index);
-double epsilon_of_parts(spf_type type);
-
-double complex complex_from(double re, double im);
 
 /* Random numbers that are exact in float, and random ones of magnitude 1. */
-double complex *random_elements(int64_t size, uint64_t seed);
-double complex *random_phases(int64_t size, uint64_t seed);
+test_z *random_elements(int64_t size, uint64_t seed);
+test_z *random_phases(int64_t size, uint64_t seed);
 
-spf_array elements_on_host(spf_type type, const double complex *values, int64_t size);
-double complex *elements_of(spf_context *ctx, spf_array array);
 spf_matrix *matrix_of_system(test_cell cell, complex_system a);
 
 /* Each entry times a random phase of its own. */
@@ -32,17 +25,17 @@ complex_system with_phases(test_reference a);
 complex_system with_hermitian_phases(test_reference a, double spread);
 
 /* U A U^H, for the diagonal U. */
-complex_system under_unitary(test_reference a, const double complex *u);
+complex_system under_unitary(test_reference a, const test_z *u);
 
-complex_system system_times(complex_system a, double complex factor);
-double complex *system_product(complex_system a, const double complex *x);
+complex_system system_times(complex_system a, test_z factor);
+test_z *system_product(complex_system a, const test_z *x);
 
 /* op x, for an x on the host. */
-double complex *image_under(spf_operator *op, const double complex *x);
+test_z *image_under(spf_operator *op, const test_z *x);
 
 /* No element is further from the wanted one than `tolerance` times the largest. */
-void expect_elements_near(test_place place, const double complex *got, const double complex *wanted,
-                          int64_t size, double tolerance);
+void expect_elements_near(test_place place, const test_z *got, const test_z *wanted, int64_t size,
+                          double tolerance);
 #define EXPECT_ELEMENTS_NEAR(got, wanted, size, tolerance)                                         \
     expect_elements_near(TEST_HERE, got, wanted, size, tolerance)
 
