@@ -25,14 +25,21 @@ static spf_status take_factors(spfi_pool *pool, spfi_galerkin *g, const spfi_csr
     return spfi_conjugate_vector(pool->ctx, restriction_values(g));
 }
 
-spf_status spfi_galerkin_make(spfi_pool *pool, spfi_galerkin *g, const spfi_csr *a,
-                              const spfi_csr *p, bool kept, spf_matrix **out)
+/* `spent` is freed between the two products, if it is the pool's. */
+static spf_status multiply(spfi_pool *pool, spfi_galerkin *g, const spfi_csr *a, const spfi_csr *p,
+                           bool kept, const void *spent, spf_matrix **out)
 {
     SPFI_TRY(take_factors(pool, g, a, p, kept));
     SPFI_TRY(spfi_spgemm_make(pool, &g->inner, &g->ap));
-    spfi_free(pool, p->values);
+    spfi_free(pool, spent);
     g->outer.b = g->inner.c;
     return spfi_spgemm_make(pool, &g->outer, out);
+}
+
+spf_status spfi_galerkin_make(spfi_pool *pool, spfi_galerkin *g, const spfi_csr *a,
+                              const spfi_csr *p, bool kept, spf_matrix **out)
+{
+    return multiply(pool, g, a, p, kept, p->values, out);
 }
 
 spf_status spfi_galerkin_make_blocks(spfi_pool *pool, spfi_galerkin *g, const spfi_csr *a,
@@ -89,8 +96,9 @@ static int64_t bytes(const void *object)
 static spf_status make(void *object, const spfi_csr factors[2], bool kept, spf_matrix **out)
 {
     plan *p = object;
-    return spfi_galerkin_make(&p->common.attachment.memory, &p->product, &factors[0], &factors[1],
-                              kept, out);
+    /* An update copies P to the same place again, so its values stay. */
+    return multiply(&p->common.attachment.memory, &p->product, &factors[0], &factors[1], kept, NULL,
+                    out);
 }
 
 static spf_status update(const void *object, const spfi_csr factors[2])
