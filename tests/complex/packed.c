@@ -40,8 +40,7 @@ static void expect_encoding(test_cell cell, const spf_matrix *a, test_reference 
 {
     EXPECT_MSG(entries_under(a, encoding) > 0 || (cell.backend == SPF_BACKEND_CPU &&
                                                   strcmp(encoding, "shared-memory panels") == 0),
-               "no entry is under %s; %d are on diagonals", encoding,
-               (int)entries_under(a, "diagonals"));
+               "no entry is under %s", encoding);
     expect_complex_products(SPF_NO_TRANSPOSE, a, r);
     if (!test_is_complex(cell.type))
         return;
@@ -67,6 +66,16 @@ START_TEST(each_encoding_takes_complex_vectors)
 }
 END_TEST
 
+/* Sixteen-byte values pay for little padding, so its diagonals are nearly full. */
+static test_reference full_symmetric_stencil(void)
+{
+    const test_reference r = test_laplacian(32);
+    for (int64_t i = 0; i < r.rows; i++)
+        for (int64_t k = r.offsets[i]; k < r.offsets[i + 1]; k++)
+            r.values[k] = (double)(2 + scatter(i + r.columns[k], i * r.columns[k], 600));
+    return r;
+}
+
 /* Only the imaginary part of one entry differs from its mirror's, and then those of all. */
 static void check_mirrors(test_cell cell, test_reference r, const char *encoding)
 {
@@ -91,7 +100,7 @@ START_TEST(mirrors_are_equal_in_both_parts)
 {
     const test_cell cell = test_grid_cell(_i);
     test_imitate_gpu(cell.ctx);
-    check_mirrors(cell, symmetric_stencil(), "mirrored diagonals");
+    check_mirrors(cell, full_symmetric_stencil(), "mirrored diagonals");
     for (int64_t size = cell.type == SPF_F32 ? 5 : 2; size <= 8; size++) {
         test_label(TEST_LABEL_SHAPE, "blocks of %d", (int)size);
         check_mirrors(cell, symmetric_mesh(size), "mirrored blocks");
