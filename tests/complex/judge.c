@@ -92,9 +92,9 @@ void expect_complex_products(spf_transpose op, const spf_matrix *a, test_referen
         {SPF_CONJUGATE_TRANSPOSE, {18, {1, -1}, {0, 0}, SPF_ROW_MAJOR, SPF_ROW_MAJOR, true}}};
     for (int i = 0; i < TEST_COUNT(cases); i++) {
         product p = cases[i].p;
-        while (p.width > 1 && p.width * (model.rows + model.cols) > MOST_ELEMENTS)
+        while (p.width > 3 && p.width * (model.rows + model.cols) > MOST_ELEMENTS)
             p.width /= 2;
-        if (cases[i].op != op || (p.width == 1 && cases[i].p.width > 1))
+        if (cases[i].op != op || (p.width > 1 && model.cols > 5 * MOST_ELEMENTS))
             continue;
         expect_product(op, a, model, SPF_C128, p);
         if (test_real_type(spf_matrix_type(a)) == SPF_F32)

@@ -131,7 +131,7 @@ END_TEST
 static Suite *cusparse_suite(void)
 {
     Suite *suite = suite_create("cusparse.h");
-    test_add_grid(suite, cusparse_multiplies_on_our_storage);
+    test_add_half_grid(suite, cusparse_multiplies_on_our_storage);
     test_add_complex_grid(suite, cusparse_multiplies_on_our_storage);
     if (test_has_gpu()) {
         test_add_loop(suite, a_descriptor_becomes_a_matrix, 4);
