@@ -93,6 +93,7 @@ include tests/interface/local.mk
 include tests/ops/local.mk
 include tests/products/local.mk
 include tests/io/local.mk
+include bindings/python/local.mk
 include docs/local.mk
 include packaging/local.mk
 
