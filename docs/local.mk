@@ -18,6 +18,7 @@ nobase_dist_doc_DATA = \
 	docs/operators.md \
 	docs/performance.md \
 	docs/products.md \
+	docs/python.md \
 	docs/solvers.md \
 	docs/testing.md \
 	docs/images/coo.svg \

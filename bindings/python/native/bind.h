@@ -12,7 +12,8 @@ void bind_matrices(nb::module_ &m);
 void bind_solvers(nb::module_ &m);
 
 /* What Python passes for a C parameter of type T, and how that becomes a T. */
-template <class T> struct Parameter {
+template <class T>
+struct Parameter {
     using Python = std::conditional_t<std::is_enum_v<T>, int, T>;
     static T from(Call &, Python value, Access)
     {
@@ -20,7 +21,8 @@ template <class T> struct Parameter {
     }
 };
 
-template <class T> struct Parameter<T *> {
+template <class T>
+struct Parameter<T *> {
     using Python = const Handle<std::remove_const_t<T>> &;
     static T *from(Call &call, Python handle, Access)
     {
@@ -28,7 +30,8 @@ template <class T> struct Parameter<T *> {
     }
 };
 
-template <> struct Parameter<spf_context *> {
+template <>
+struct Parameter<spf_context *> {
     using Python = const Context &;
     static spf_context *from(Call &, Python context, Access)
     {
@@ -36,7 +39,8 @@ template <> struct Parameter<spf_context *> {
     }
 };
 
-template <> struct Parameter<const char *> {
+template <>
+struct Parameter<const char *> {
     using Python = const nb::bytes &;
     static const char *from(Call &, Python text, Access)
     {
@@ -46,7 +50,8 @@ template <> struct Parameter<const char *> {
     }
 };
 
-template <> struct Parameter<spf_complex> {
+template <>
+struct Parameter<spf_complex> {
     using Python = std::complex<double>;
     static spf_complex from(Call &, Python value, Access)
     {
@@ -54,7 +59,8 @@ template <> struct Parameter<spf_complex> {
     }
 };
 
-template <> struct Parameter<spf_array> {
+template <>
+struct Parameter<spf_array> {
     using Python = const Array &;
     static spf_array from(Call &call, Python array, Access access)
     {
@@ -62,7 +68,8 @@ template <> struct Parameter<spf_array> {
     }
 };
 
-template <> struct Parameter<spf_dense> {
+template <>
+struct Parameter<spf_dense> {
     using Python = const Array &;
     static spf_dense from(Call &call, Python array, Access access)
     {
@@ -71,14 +78,17 @@ template <> struct Parameter<spf_dense> {
 };
 
 /* Python's form of a result. Files add overloads for the structs that they bind. */
-template <class T> T to_python(Call &, T number)
+template <class T>
+T to_python(Call &, T number)
 {
     return number;
 }
 
-template <class T, void (*destroy)(T *)> Handle<T> *own(Call &call, T *raw)
+template <class T, void (*destroy)(T *)>
+Handle<T> *own(Call &call, T *raw)
 {
-    return new Handle<T>(call.context, raw, [](void *object) { destroy(static_cast<T *>(object)); });
+    return new Handle<T>(call.context, raw,
+                         [](void *object) { destroy(static_cast<T *>(object)); });
 }
 
 inline Handle<spf_matrix> *to_python(Call &call, spf_matrix *raw)
@@ -95,7 +105,8 @@ auto procedure(spf_status (*function)(P...), Access last, std::index_sequence<I.
     const Access others = last == Access::write ? Access::read : last;
     return [=](const Queue &queue, typename Parameter<P>::Python... values) {
         Call call(queue);
-        call.run(function, Parameter<P>::from(call, values, I + 1 < sizeof...(P) ? others : last)...);
+        call.run(function,
+                 Parameter<P>::from(call, values, I + 1 < sizeof...(P) ? others : last)...);
     };
 }
 
@@ -111,13 +122,15 @@ auto query(spf_status (*function)(P...), Access access, std::index_sequence<I...
 }
 
 /* A function without a result. Access::write applies to its last parameter alone. */
-template <class... P> auto procedure(spf_status (*function)(P...), Access access = Access::read)
+template <class... P>
+auto procedure(spf_status (*function)(P...), Access access = Access::read)
 {
     return procedure(function, access, std::index_sequence_for<P...>());
 }
 
 /* A function whose last parameter receives its result. */
-template <class... P> auto query(spf_status (*function)(P...), Access access = Access::read)
+template <class... P>
+auto query(spf_status (*function)(P...), Access access = Access::read)
 {
     return query(function, access, std::make_index_sequence<sizeof...(P) - 1>());
 }

@@ -19,7 +19,8 @@ using Array = nb::ndarray<nb::ro>;
 void check(spf_status status);
 
 /* A context serves one thread at a time. The GIL guards all its members but the mutex. */
-class Context : public std::enable_shared_from_this<Context> {
+class Context : public std::enable_shared_from_this<Context>
+{
   public:
     struct Garbage {
         void (*destroy)(void *);
@@ -51,10 +52,12 @@ struct Queue {
     nb::object is_capturing; /* a function, or None for never */
 };
 
-template <class T> struct Handle {
+template <class T>
+struct Handle {
     Handle(std::shared_ptr<Context> context, T *raw, void (*destroy)(void *))
         : context(std::move(context)), raw(raw), destroy(destroy)
-    {}
+    {
+    }
     Handle(const Handle &) = delete;
     ~Handle()
     {
@@ -69,14 +72,16 @@ template <class T> struct Handle {
 /* A GPU works on copies of host arrays, unless the function takes them from anywhere. */
 enum class Access { read, write, anywhere };
 
-class Call {
+class Call
+{
   public:
     explicit Call(const Queue &queue);
     ~Call();
     spf_array array(const Array &given, Access access);
     spf_dense dense(const Array &given, Access access);
 
-    template <class T> T *object(const Handle<T> &handle) const
+    template <class T>
+    T *object(const Handle<T> &handle) const
     {
         if (handle.context != context)
             throw nb::value_error("the operands are on different devices; move one with .to()");
@@ -84,7 +89,8 @@ class Call {
     }
 
     /* Calls the function without the GIL, and fetches what it wrote to copies. */
-    template <class Function, class... Arguments> void run(Function function, Arguments... values)
+    template <class Function, class... Arguments>
+    void run(Function function, Arguments... values)
     {
         check(without_gil(function, values...));
         copy_back();

@@ -5,7 +5,8 @@
 
 using Matrix = Handle<spf_matrix>;
 
-template <> struct Parameter<spf_convert_options> {
+template <>
+struct Parameter<spf_convert_options> {
     using Python = std::tuple<int64_t, double, int64_t, int, unsigned>;
     static spf_convert_options from(Call &, const Python &fields, Access)
     {
@@ -14,7 +15,8 @@ template <> struct Parameter<spf_convert_options> {
     }
 };
 
-template <size_t N> static nb::list list_of(const int64_t (&numbers)[N])
+template <size_t N>
+static nb::list list_of(const int64_t (&numbers)[N])
 {
     nb::list list;
     for (const int64_t number : numbers)
@@ -32,11 +34,12 @@ static nb::tuple to_python(Call &, const spf_profile &p)
 }
 
 /* For an array that a CPU context allocated. */
-static nb::bytearray to_python(Call &call, spf_array array)
+static nb::tuple to_python(Call &call, spf_array array)
 {
     const auto release = [&](spf_array *owned) { spf_array_free(call.context->raw, owned); };
     const std::unique_ptr<spf_array, decltype(release)> owner(&array, release);
-    return nb::bytearray(array.data, size_t(array.size) * spf_type_size(array.type));
+    return nb::make_tuple(nb::bytearray(array.data, size_t(array.size) * spf_type_size(array.type)),
+                          int(array.type));
 }
 
 static nb::tuple describe(const Matrix &a)

@@ -45,7 +45,8 @@ static nb::tuple to_python(Call &, const spf_auto_choice &choice)
 /* Operators in a list, which also stands for one that may be missing. */
 using Operators = std::vector<spf_operator *>;
 
-template <> struct Parameter<Operators> {
+template <>
+struct Parameter<Operators> {
     using Python = const std::vector<Operator *> &;
     static Operators from(Call &call, Python handles, Access)
     {
@@ -187,9 +188,9 @@ static nb::tuple solve(const Queue &queue, const Solver &handle, const Array &b,
                        nb::handle callback)
 {
     Monitor monitor{callback};
-    const spf_solver_options options = {
-        sizeof options, rtol, atol, max_iterations, 0, monitored ? Monitor::report : nullptr,
-        &monitor};
+    const spf_solver_options options = {sizeof options, rtol, atol,
+                                        max_iterations, 0,    monitored ? Monitor::report : nullptr,
+                                        &monitor};
     const spf_solver_result unsolved = SPF_SOLVER_RESULT_INIT;
     std::vector<spf_solver_result> results(b.ndim() == 2 ? b.shape(1) : 1, unsolved);
     std::string message;
@@ -234,6 +235,7 @@ static void bind_operators(nb::module_ &m)
     m.def("amg", query(amg, Access::anywhere));
     m.def("amg_level", query(amg_level));
     m.def("transposed", query(spf_operator_transposed));
+    m.def("adjoint", query(spf_operator_adjoint));
     m.def("product", query(spf_operator_product));
     m.def("block_diagonal", query(block_diagonal));
     m.def("block_triangular", query(spf_operator_block_triangular));
