@@ -7,7 +7,7 @@ project_files() {
 }
 
 lint_format() {
-    project_files '*.c' '*.h' '*.inc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
+    project_files '*.c' '*.h' '*.inc' '*.cu' '*.cuh' '*.cpp' | xargs clang-format --dry-run --Werror
 }
 
 # Without a toolkit, only the files that are built: the others need CUDA's headers.
@@ -66,8 +66,10 @@ lint_shell() {
         xargs shellcheck --external-sources
 }
 
+# The python stage checks the package, in an environment that has its requirements.
 lint_python() {
-    project_files '*.py' | xargs mypy --strict --ignore-missing-imports --cache-dir "$work/mypy"
+    project_files '*.py' ':!setup.py' ':!bindings/python' |
+        xargs mypy --strict --ignore-missing-imports --cache-dir "$work/mypy"
 }
 
 stage_lint() {

@@ -87,6 +87,17 @@ build_for_this_machine() {
     make -C "$dir" --no-print-directory -j"$jobs" >&2
 }
 
+# create_python_environment DIR: a virtual environment with what the Python package's tests need.
+create_python_environment() {
+    local requirements=$root/bindings/python/requirements.txt
+    ! cmp -s "$requirements" "$1/requirements.txt" || return 0
+    install_packages python3-dev python3-venv
+    say "Installing the Python tests' requirements with pip in $1"
+    python3 -m venv "$1"
+    quietly "$1/bin/python" -m pip install --requirement "$requirements"
+    cp "$requirements" "$1"
+}
+
 # show_help_if_asked ARGUMENT...: for --help, prints the running script's opening comment and exits.
 show_help_if_asked() {
     case ${1-} in
