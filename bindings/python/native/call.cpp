@@ -12,6 +12,21 @@ void check(spf_status status)
     nb::module_::import_("sparsefmt._errors").attr("raise_status")(int(status), message);
 }
 
+void sleep_until_exit()
+{
+    for (;;)
+        std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
+ReleasedGil::~ReleasedGil()
+{
+    try {
+        PyEval_RestoreThread(state);
+    } catch (...) {
+        sleep_until_exit();
+    }
+}
+
 Context::Context(int device)
 {
     check(device < 0 ? spf_context_create(SPF_BACKEND_CPU, &raw)
@@ -25,7 +40,7 @@ Context::~Context()
 
 static bool lock_soon(std::timed_mutex &mutex)
 {
-    nb::gil_scoped_release released;
+    const ReleasedGil released{};
     return mutex.try_lock_for(std::chrono::milliseconds(100));
 }
 
@@ -45,7 +60,7 @@ void Context::unlock()
     while (!garbage.empty()) {
         const Garbage item = garbage.back();
         garbage.pop_back();
-        nb::gil_scoped_release released;
+        const ReleasedGil released{};
         item.destroy(item.object);
     }
     user = {};

@@ -18,6 +18,19 @@ using Array = nb::ndarray<nb::ro>;
 /* Raises the status's Python exception, with the library's message. */
 void check(spf_status status);
 
+/* While it shuts down, Python ends a daemon thread that wants the GIL by unwinding its stack. That
+ * would abort the process here, so whoever catches it calls this. */
+[[noreturn]] void sleep_until_exit();
+
+class ReleasedGil
+{
+  public:
+    ~ReleasedGil();
+
+  private:
+    PyThreadState *state = PyEval_SaveThread();
+};
+
 /* A context serves one thread at a time. The GIL guards all its members but the mutex. */
 class Context : public std::enable_shared_from_this<Context>
 {
@@ -107,7 +120,7 @@ class Call
     template <class Function, class... Arguments>
     static spf_status without_gil(Function function, Arguments... values)
     {
-        nb::gil_scoped_release released;
+        const ReleasedGil released{};
         return function(values...);
     }
 

@@ -151,21 +151,27 @@ struct Monitor {
             return 1;
         if (self.callback.is_none() && Clock::now() < self.last + signal_interval)
             return 0;
-        nb::gil_scoped_acquire acquired;
-        self.last = Clock::now();
         try {
-            return self.asks_to_stop(iteration, relative_residual);
+            const PyGILState_STATE state = PyGILState_Ensure();
+            const bool stops = self.asks_to_stop(iteration, relative_residual);
+            PyGILState_Release(state);
+            return stops;
         } catch (...) {
-            self.error = std::current_exception();
-            return 1;
+            sleep_until_exit();
         }
     }
 
-    bool asks_to_stop(int64_t iteration, double relative_residual) const
+    bool asks_to_stop(int64_t iteration, double relative_residual)
     {
-        if (PyErr_CheckSignals() != 0)
-            throw nb::python_error();
-        return !callback.is_none() && nb::bool_(callback(iteration, relative_residual));
+        last = Clock::now();
+        try {
+            if (PyErr_CheckSignals() != 0)
+                throw nb::python_error();
+            return !callback.is_none() && nb::bool_(callback(iteration, relative_residual));
+        } catch (const std::exception &) {
+            error = std::current_exception();
+            return true;
+        }
     }
 
     nb::handle callback;

@@ -15,6 +15,7 @@ from ._device import Device, device_name
 from ._types import INT32, INT64, Array, DType, from_torch, require_kind
 
 _DLPACK_GPU_MEMORY = (2, 13)  # CUDA's device memory and its managed memory
+_PER_THREAD_STREAM = 2
 
 
 class Space:
@@ -119,7 +120,8 @@ class _CuPySpace(Space):
                 f"work inside `with cupy.cuda.Device({self.index})`"
             )
         stream = self._module.cuda.get_current_stream()
-        return stream.ptr, stream, stream.is_capturing
+        # All threads' default streams have one address. The legacy stream is ordered with each.
+        return 0 if stream.ptr == _PER_THREAD_STREAM else stream.ptr, stream, stream.is_capturing
 
     def export(self, x: Array) -> object:
         # The call runs on CuPy's own stream, so there is nothing to wait for.

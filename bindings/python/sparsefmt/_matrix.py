@@ -159,7 +159,7 @@ class Matrix(Reading, Deriving):
         self._change(_native.spgemm_update, *self._factors(a, b))
 
     def update_galerkin(self, a: Matrix, p: Matrix) -> None:
-        """Give a result of galerkin(keep_plan=True) the values of P.T A P."""
+        """Give a result of galerkin(keep_plan=True) the values of P.H A P."""
         self._change(_native.galerkin_update, *self._factors(a, p))
 
     def _factors(self, *factors: Any) -> list[_native.Matrix]:
@@ -194,5 +194,5 @@ def spgemm(a: Matrix, b: Matrix, *, keep_plan: bool = False) -> Matrix:
 
 
 def galerkin(a: Matrix, p: Matrix, *, keep_plan: bool = False) -> Matrix:
-    """P.T A P in CSR. A plan allows Matrix.update_galerkin()."""
+    """P.H A P in CSR. A plan allows Matrix.update_galerkin()."""
     return _sparse_product(_native.galerkin, a, p, keep_plan)

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from . import _native
 from ._arrays import Space, adopt
+from ._device import device_name
 from ._errors import NotConvergedError
-from ._matrix import Matrix, as_matrix
+from ._linear import LinearMap
+from ._matrix import Matrix
 from ._operations import require_matrix
 from ._operator import Operator, Recipe, as_operator, with_recipe
 from ._preconditioners import vectors
@@ -80,7 +82,7 @@ class Solver:
     def __init__(self, a: Any, method: Method = "auto", **options: Unpack[SolverOptions]) -> None:
         for name in options.keys() - SolverOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {name!r}")
-        self._a = a if isinstance(a, Operator) else as_matrix(a)
+        self._a = _system(a, method, options)
         self.method = method
         self._recipe = Recipe(Solver, (self._a, method), dict(options))
         self._limits = _limits(options)
@@ -90,6 +92,7 @@ class Solver:
         restart = _positive("restart", options.get("restart"))
         self._handle = (self._choose if method == "auto" else self._create)(restart, options)
         self._a._call(_native.set_limits, self._handle, *self._limits)
+        self._is_watched = self._needs_watching()
         if options.get("null_space") is not None:
             basis = vectors(self._a._space, options["null_space"], self._a.dtype)
             self._a._call(_native.set_null_space, self._handle, basis)
@@ -127,7 +130,7 @@ class Solver:
         queue = space.queue(self._a.device)
         b = self._right_side(space, b)
         x = self._first_guess(space, b, x0)
-        arguments = *self._limits, callback is not None or self._needs_watching(), callback
+        arguments = *self._limits, callback is not None or self._is_watched, callback
         with self._lock:
             results, message = _native.solve(
                 queue, self._handle, space.export(b), space.export(x), *arguments
@@ -156,16 +159,12 @@ class Solver:
 
     def _needs_watching(self) -> bool:
         a = self._a
-        is_plain = self._m is None or self._m.name in ("jacobi", "diagonal")
-        if (
-            a.device.index is None
-            or self.method == "auto"
-            or not (is_plain and isinstance(a, Matrix))
-        ):
+        if a.device.index is None or self.method == "auto" or isinstance(a, Operator):
             return True
-        return (self._limits[2] or _DEFAULT_MAXITER) * (
-            a.nbytes + _LAUNCH_BYTES
-        ) > _BYTES_IN_A_SECOND
+        if self._m is not None and self._m.name not in ("jacobi", "diagonal"):
+            return True
+        iterations = self._limits[2] or _DEFAULT_MAXITER
+        return iterations * (a.nbytes + _LAUNCH_BYTES) > _BYTES_IN_A_SECOND
 
     def _choice(self, queue: _native.Queue) -> tuple[str, str, str]:
         if self.method == "auto":
@@ -187,6 +186,18 @@ class Solver:
 @with_recipe
 def _solver_operator(solver: Solver) -> Operator:
     return Operator._make(solver.method, solver._a, _native.solver_operator, solver._handle)
+
+
+def _system(
+    a: Any, method: Method, options: SolverOptions, gpu: int | None = None
+) -> Matrix | Operator:
+    """Another library's matrix goes where M is, or else to the GPU of b."""
+    if isinstance(a, Matrix | Operator):
+        return a
+    m = options.get("M")
+    device = m.device if isinstance(m, LinearMap) else None if gpu is None else device_name(gpu)
+    # The automatic solver chooses a format itself.
+    return Matrix(a, "csr" if method == "auto" else "auto", device)
 
 
 def _positive(name: str, count: int | None) -> int:
@@ -232,10 +243,9 @@ def solve(
     Without M, a matrix narrower than b is copied to b's type.
     """
     space, b = adopt(b)
-    if not isinstance(a, Operator):
-        m = options.get("M")
-        a = as_matrix(a, m.device if isinstance(m, Operator) else None)
-        a = a._as(promote(a.dtype, space.dtype(b))) if m is None else a
+    a = _system(a, method, options, space.index)
+    if isinstance(a, Matrix) and options.get("M") is None:
+        a = a._as(promote(a.dtype, space.dtype(b)))
     return Solver(a, method, **options).solve(b, x0, callback=callback, check=check)
 
 

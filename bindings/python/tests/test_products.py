@@ -102,13 +102,13 @@ def test_sparse_products(place: Place, wide: Any) -> None:
     same(a @ b, left @ right)
     same(a @ place.sparse(right), left @ right)
     same(b.H @ a, right.conj().T @ left)
-    same(spf.galerkin(a, b), right.T @ left @ right)
+    same(spf.galerkin(a, b), right.conj().T @ left @ right)
     product, coarse = spf.spgemm(a, b, keep_plan=True), spf.galerkin(a, b, keep_plan=True)
     a *= 2
     product.update_spgemm(a, b)
     coarse.update_galerkin(a, b)
     same(product, 2 * left @ right)
-    same(coarse, 2 * right.T @ left @ right)
+    same(coarse, 2 * right.conj().T @ left @ right)
 
 
 def test_refusals(place: Place) -> None:

@@ -95,6 +95,11 @@ def test_null_spaces_and_coordinates(place: Place) -> None:
     assert spf.solve(a, place.array(np.ones(a.shape[0])), coordinates=nodes)[1].converged
 
 
+def test_a_scipy_matrix_goes_to_the_right_hand_side(gpu: Place) -> None:
+    b = integers((25,))
+    assert residual(laplacian(5), gpu.numpy(spf.solve(laplacian(5), gpu.array(b))[0]), b) < 2e-8
+
+
 def test_a_narrow_matrix_is_widened_but_not_a_solver() -> None:
     source, b = laplacian(5, np.float32), integers((25,), complex)
     assert residual(source, spf.solve(source, b)[0], b) < 1e-8
