@@ -18,7 +18,7 @@ install_and_use() (
     module=$("$python" -c 'import sparsefmt; print(sparsefmt._native.__file__)')
     ! readelf --dynamic "$module" | grep -E 'NEEDED.*lib(sparsefmt|cu|nv)' ||
         die "the package must load without libsparsefmt's or CUDA's shared libraries"
-    [ -e "${module%/*}/py.typed" ] && [ -e "${module%/*}/_native.pyi" ] ||
+    [[ -e ${module%/*}/py.typed && -e ${module%/*}/_native.pyi ]] ||
         die "the package lacks its type annotations"
     "$python" -c 'import sparsefmt; sparsefmt.solve([[2, 1], [0, 3]], [4, 6])'
     quietly "$python" -m pip install scipy

@@ -32,7 +32,7 @@ python_sources = \
 
 EXTRA_DIST += $(python_modules) $(python_headers) $(python_sources) \
 	MANIFEST.in pyproject.toml setup.py \
-	bindings/python/benchmark.py \
+	bindings/python/tools/benchmark.py \
 	bindings/python/requirements.txt \
 	bindings/python/tests/conftest.py \
 	bindings/python/tests/support.py \

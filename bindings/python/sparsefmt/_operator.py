@@ -68,12 +68,12 @@ class Operator(LinearMap):
         self._call(_native.update, self._handle)
 
     @functools.cached_property
-    def T(self) -> Operator:  # type: ignore[override]
+    def T(self) -> Operator:
         """The transpose, for matrices, diagonals and what is composed of them."""
         return _transposed(self)
 
     @functools.cached_property
-    def H(self) -> Operator:  # type: ignore[override]
+    def H(self) -> Operator:
         """The conjugate transpose, likewise."""
         return _adjoint(self)
 

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 Array: TypeAlias = Any  # NumPy's, CuPy's or PyTorch's
 DType: TypeAlias = np.dtype[Any]
@@ -57,7 +56,7 @@ VECTOR_NORMS = Choices("the norm", {1: 1, np.inf: 2, 2: 3})
 _TYPES = Choices("the type", {dtype: number for number, dtype in VALUE_TYPES.items()})
 
 
-def type_number(dtype: DTypeLike | None) -> int:
+def type_number(dtype: Any) -> int:
     """C's number for a value type, and 0 for None. PyTorch's types are taken too."""
     if dtype is None:
         return 0

@@ -16,7 +16,7 @@ def test_round_trips(place: Place, wide: Any, tmp_path: Path) -> None:
     spf.write(path, place.matrix(dense, "packed"), "a comment")
     np.testing.assert_array_equal(scipy.io.mmread(path).toarray(), dense)
     a = spf.read(path, "coo", place.device)
-    assert (a.format, a.device) == ("coo", place.device)
+    assert (a.format, str(a.device)) == ("coo", place.device)
     same(a, dense)
     same(spf.read(str(path), dtype="complex64"), dense.astype(np.complex64))
     spf.write_vector(path, place.array(dense)[:, 1])

@@ -24,7 +24,7 @@ def test_sparse_input_stays_on_its_device(place: Place, layout: str, wide: Any) 
     dense = integers((6, 4), wide, 0.5)
     a = spf.Matrix(place.sparse(dense, layout))
     assert a.device == ("cpu" if place.library == "numpy" else place.device)
-    assert (a.shape, a.nnz) == (dense.shape, np.count_nonzero(dense))
+    assert (a.shape, a.nnz) == (dense.shape, int(np.count_nonzero(dense)))
     same(a, dense)
     same(spf.Matrix(place.sparse(dense, layout), device="cpu"), dense)
 

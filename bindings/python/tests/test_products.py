@@ -59,7 +59,7 @@ def test_any_strides_give_the_result_of_a_plain_copy(place: Place) -> None:
     for pick in picks:
         place.check(a @ place.array(values)[pick], S @ values[pick])
         place.check(a @ place.array(values).T[pick], S @ values.T[pick])
-    for source, shape in (([2.0], (3,)), ([1.0, 2], (3, 2)), ([[1.0], [2], [3]], (3, 2))):
+    for source, shape in ((values[0, :1], (3,)), (values[0, :2], (3, 2)), (values[:3, :1], (3, 2))):
         x = place.module.broadcast_to(place.array(source), shape)
         place.check(a @ x, S @ np.broadcast_to(source, shape))
 
@@ -67,7 +67,7 @@ def test_any_strides_give_the_result_of_a_plain_copy(place: Place) -> None:
 def test_odd_numpy_arrays() -> None:
     a, x = spf.Matrix(S), np.array([1.0, 3, 5])
     unaligned = np.frombuffer(b"\0" + x.tobytes(), offset=1)
-    for odd in (unaligned, np.frombuffer(x.tobytes()), x.astype(">f8"), [1, 3, 5], memoryview(x)):
+    for odd in (unaligned, np.frombuffer(x.tobytes()), x.astype(">f8"), [1, 3, 5], x.data):
         assert (a @ odd).tolist() == [11, 9]
 
 

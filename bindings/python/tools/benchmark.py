@@ -1,4 +1,4 @@
-"""Times the package on this machine: python bindings/python/benchmark.py [GALLERY-SPEC]...
+"""Times the package on this machine: python bindings/python/tools/benchmark.py [GALLERY-SPEC]...
 
 It prints what a product adds to the C call. With a GPU it also times A @ x and a solve beside
 CuPy's and PyTorch's own, on symmetric positive definite matrices from the gallery.
@@ -84,7 +84,7 @@ def print_comparison(spec: str, cupy: Any, torch: Any) -> None:
         "CuPy's": lambda: in_cupy @ b,
         "PyTorch's": lambda: in_torch @ torch_b,
     }
-    solves = {
+    solves: dict[str, Callable[[], Any]] = {
         "spf.solve on CuPy's matrix, set-up included": lambda: spf.solve(in_cupy, b, rtol=RTOL)[0],
         "our CG with Jacobi": lambda: spf.solve(a, b, method="cg", M=spf.jacobi(a), rtol=RTOL)[0],
         "CuPy's cg with Jacobi": lambda: linalg.cg(in_cupy, b, rtol=RTOL, M=jacobi)[0],
