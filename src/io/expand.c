@@ -1,6 +1,7 @@
 /* From the entries that a file lists to all of the matrix's triplets. */
 #include "backend/cpu/cpu.h"
 #include "backend/opaque.h"
+#include "construct/assemble.h"
 #include "io/reader.h"
 
 #include <math.h>
@@ -47,7 +48,6 @@ static spf_status index_nonzeros(spfi_reader *reader)
     return SPF_OK;
 }
 
-/* The bound is SPF_HERMITIAN's: assembly may leave a trace of an imaginary part. */
 static spf_status check_real_diagonal(spfi_reader *reader)
 {
     const spfi_entries *e = &reader->entries;
@@ -56,7 +56,8 @@ static spf_status check_real_diagonal(spfi_reader *reader)
         if (e->rows[i] != e->columns[i])
             continue;
         const double imaginary = type->get(e->values, 2 * i + 1);
-        if (fabs(imaginary) > 100 * type->epsilon * fabs(type->get(e->values, 2 * i))) {
+        if (spfi_is_far_from_real((spf_complex){type->get(e->values, 2 * i), imaginary},
+                                  type->epsilon)) {
             reader->line = e->lines[i];
             return SPFI_MALFORMED("a Hermitian matrix has a real diagonal, but (%d, %d) has the "
                                   "imaginary part %g; if it equals its transpose, change the "
@@ -143,26 +144,33 @@ static void count_triangles(void *args, int part, int parts)
     m->parts[part].upper = upper;
 }
 
+static inline void copy_part(const spfi_value_type *type, void *values, int64_t to, int64_t from,
+                             bool negates)
+{
+    const double value = type->get(values, from);
+    type->set(values, to, negates ? -value : value);
+}
+
 static void append_images(void *args, int part, int parts)
 {
     const mirroring *m = args;
     const spfi_entries e = m->reader->entries;
     const spfi_value_type *type = spfi_value_type_of(m->reader->type);
     const spfi_header *header = &m->reader->header;
+    const bool skew = header->symmetry == SPFI_SKEW_SYMMETRIC;
+    const int64_t stride = type->parts;
     /* A real file's imaginary parts stay +0. */
-    const bool negates[2] = {header->symmetry == SPFI_SKEW_SYMMETRIC,
-                             header->symmetry != SPFI_SYMMETRIC &&
-                                 header->field == SPFI_COMPLEX_FIELD};
+    const bool negates_imaginary =
+        header->symmetry != SPFI_SYMMETRIC && header->field == SPFI_COMPLEX_FIELD;
     const int64_t end = spfi_cpu_split(e.count, part + 1, parts);
     int64_t next = m->parts[part].first_image;
     for (int64_t i = spfi_cpu_split(e.count, part, parts); i < end; i++) {
         if (e.rows[i] != e.columns[i]) {
             e.rows[next] = e.columns[i];
             e.columns[next] = e.rows[i];
-            for (int k = 0; k < type->parts; k++) {
-                const double value = type->get(e.values, i * type->parts + k);
-                type->set(e.values, next * type->parts + k, negates[k > 0] ? -value : value);
-            }
+            copy_part(type, e.values, next * stride, i * stride, skew);
+            if (stride > 1)
+                copy_part(type, e.values, 2 * next + 1, 2 * i + 1, negates_imaginary);
             next++;
         }
     }
