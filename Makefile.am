@@ -95,6 +95,7 @@ include tests/products/local.mk
 include tests/complex/local.mk
 include tests/io/local.mk
 include tests/bindings/local.mk
+include bindings/python/local.mk
 include docs/local.mk
 include packaging/local.mk
 include bindings/fortran/local.mk

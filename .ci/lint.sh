@@ -75,8 +75,10 @@ lint_shell() {
         xargs shellcheck --external-sources
 }
 
+# The python stage checks the package, in an environment that has its requirements.
 lint_python() {
-    project_files '*.py' | xargs mypy --strict --ignore-missing-imports --cache-dir "$work/mypy"
+    project_files '*.py' ':!setup.py' ':!bindings/python' |
+        xargs mypy --strict --ignore-missing-imports --cache-dir "$work/mypy"
 }
 
 stage_lint() {

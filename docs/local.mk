@@ -21,6 +21,7 @@ nobase_dist_doc_DATA = \
 	docs/performance.md \
 	docs/petsc.md \
 	docs/products.md \
+	docs/python.md \
 	docs/solvers.md \
 	docs/testing.md \
 	docs/images/coo.svg \
