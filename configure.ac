@@ -12,8 +12,8 @@ AC_SUBST([LIBTOOL_VERSION], [0:0:0])
 : "${CFLAGS=-O3 -g1}"
 : "${AR_FLAGS=cr}"
 AC_SUBST([ARFLAGS], [$AR_FLAGS])
-# C++ and Fortran only pass calls on to C, so more optimization would just lengthen the build.
-: "${CXXFLAGS=-O1}"
+: "${CXXFLAGS=-O2}"
+# The Fortran module only passes calls on to C, so more optimization would just lengthen the build.
 : "${FCFLAGS=-O1}"
 AC_PROG_CC
 AC_PROG_CXX

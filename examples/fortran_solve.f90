@@ -5,7 +5,7 @@ program fortran_solve
     implicit none
     integer, parameter :: n = 80
     integer :: node(n, n), from(2*n*(n - 1)), to(2*n*(n - 1)), k
-    real(dp) :: u(n, n) = 0, f(n, n) = 1, r(n, n)
+    real(dp) :: u(n*n) = 0, f(n*n) = 1, r(n*n)
     type(spf_context) :: ctx
     type(spf_matrix) :: a
     type(spf_solver_result) :: outcome

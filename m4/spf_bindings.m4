@@ -22,7 +22,7 @@ SPF_OPTIONAL([fortran], [HAVE_FORTRAN], [do not build the Fortran module],
   AC_MSG_CHECKING([for Fortran 2018])
   AC_COMPILE_IFELSE([[
       subroutine probe(x, message)
-      real, contiguous :: x(..)
+      real, contiguous :: x(:)
       character(*) :: message
       if (size(x) == 0) error stop message
       end]], [spf_found=yes])

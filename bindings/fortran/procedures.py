@@ -85,7 +85,7 @@ def typed_array(v: Variable, role: meanings.Role, element: str) -> Parameter:
     if element == VIEW:
         return Parameter(v.name, f"type({v.type}), intent(in)", f"viewed({v.name})")
     intent = "inout" if role in (meanings.WRITE, meanings.WRITE_INDICES) else "in"
-    shape, extents = ("..", [""]) if v.type == "spf_array" else (":, :", [", 1", ", 2"])
+    shape, extents = (":", [""]) if v.type == "spf_array" else (":, :", [", 1", ", 2"])
     sizes = ", ".join(f"size({v.name}{extent}, kind=c_int64_t)" for extent in extents)
     return Parameter(
         v.name,

@@ -80,6 +80,9 @@ contains
         call spf_matrix_replace_column(a, 4, real(p, dp), b)
         call expect_matrix(b, wanted, 'a new column')
 
+        b = sparse_of(0*dense)
+        call expect_matrix(b, 0*dense, 'empty arrays')
+
         call spf_matrix_indexed_submatrix(a, [0], [1], b, stat)
         call expect(stat == SPF_ERROR_INVALID_ARGUMENT .and. .not. c_associated(b%handle), 'row 0')
         call spf_matrix_row(a, 5, wanted(:, 1), stat)
@@ -306,10 +309,12 @@ contains
         type(spf_auto_choice) :: choice
         type(spf_amg_level) :: level
         real(dp), allocatable, target :: xyz(:, :)
+        real(dp), pointer :: flat(:)
         call spf_gallery_matrix(ctx, body, SPF_F64, a)
         call spf_gallery_coordinates(ctx, body, SPF_F64, nodes)
         allocate (xyz(3, nodes%size/3))
-        call spf_array_copy(ctx, nodes, xyz)
+        flat(1:size(xyz)) => xyz
+        call spf_array_copy(ctx, nodes, flat)
         call spf_solver_create_auto(a, solver, &
                                     spf_auto_options(coordinates=spf_view(xyz, transposed=.true.)))
         call spf_solver_choice(solver, choice)
