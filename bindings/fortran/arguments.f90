@@ -178,7 +178,8 @@ contains
         if (present(stat) .or. scope%status == SPF_OK) return
         message = name//': '//string_of(c_spf_last_error())
         if (scope%status /= SPF_ERROR_PARSE .and. &
-            index(message, 'row ') + index(message, 'column ') + index(message, 'entry ') > 0) &
+            any([index(message, 'row '), index(message, 'column '), index(message, 'entry '), &
+                 index(message, '[')] > 0)) &
             message = message//' (the library numbers rows, columns and entries from 0)'
         error stop message
     end subroutine

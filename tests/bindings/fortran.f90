@@ -197,6 +197,8 @@ contains
         call expect(all(z == [(-4, 2), (2, 6)]), 'a complex factor')
         call spf_vector_dot_z(ctx, z, z + 1, dot)
         call expect(dot == dot_product(z, z + 1), 'a complex result')
+        call spf_vector_copy(ctx, z%im, z%re)
+        call expect(all(z == [(2, 2), (6, 6)]), 'real and imaginary parts')
     end subroutine
 
     subroutine strings_and_options()
