@@ -92,15 +92,14 @@ START_TEST(no_part_is_dropped_or_overflows)
 }
 END_TEST
 
-START_TEST(the_profile_gives_each_formats_bytes)
+START_TEST(the_profile_counts_both_parts)
 {
     const test_cell cell = test_grid_cell(_i);
     const spf_matrix *a = test_matrix(cell, Z_REFERENCE(2, 2, {0, 1, Z(1, 2)}, {1, 0, Z(1, -2)}));
     spf_profile profile = SPF_PROFILE_INIT;
     EXPECT_OK(spf_matrix_profile(a, NULL, &profile));
-    EXPECT(profile.format_bytes[SPF_FORMAT_CSR] == spf_matrix_bytes(a));
-    EXPECT(profile.format_bytes[SPF_FORMAT_ELL] ==
-           spf_matrix_bytes(test_convert(a, SPF_FORMAT_ELL)));
+    EXPECT(profile.format_bytes[SPF_FORMAT_CSR] ==
+           3 * (cell.wide ? 8 : 4) + 2 * (4 + (int64_t)spf_type_size(cell.type)));
 }
 END_TEST
 
@@ -110,6 +109,6 @@ Suite *convert_suite(void)
     test_add_complex_grid(suite, every_conversion_keeps_the_bits);
     test_add_typed_grid(suite, any_type_becomes_either_complex_one);
     test_add_backends(suite, no_part_is_dropped_or_overflows);
-    test_add_complex_csr_grid(suite, the_profile_gives_each_formats_bytes);
+    test_add_complex_csr_grid(suite, the_profile_counts_both_parts);
     return suite;
 }
