@@ -145,8 +145,8 @@ END_TEST
 /* A value of ordinary size with the digest of `first`. */
 static spf_complex colliding_with(spf_complex first)
 {
-    for (spf_complex other = {0, 1};; other.im++) {
-        other.re = 0;
+    for (int im = 1;; im++) {
+        spf_complex other = {0, im};
         const uint64_t bits =
             spfi_digest(&first, sizeof first, 0) ^ spfi_digest(&other, sizeof other, 0);
         memcpy(&other.re, &bits, sizeof bits);

@@ -47,7 +47,7 @@ static void append_row(accumulator *row, test_reference *c, int64_t i)
     for (int64_t k = 0; k < row->count; k++) {
         const int32_t j = row->columns[k];
         c->columns[c->nnz] = j;
-        if (row->imaginary != NULL) {
+        if (row->imaginary != NULL && c->imaginary != NULL) {
             c->imaginary[c->nnz] = row->imaginary[j];
             row->imaginary[j] = 0;
         }
