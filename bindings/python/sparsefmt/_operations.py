@@ -227,5 +227,5 @@ class Deriving(Changing):
 
 def require_matrix(given: object) -> StoredMatrix:
     if not isinstance(given, StoredMatrix):
-        raise TypeError(f"a sparsefmt.Matrix is needed, not a {type(given).__name__}")
+        raise TypeError(f"a sparsefmt.Matrix is needed, not {type(given).__name__}")
     return given

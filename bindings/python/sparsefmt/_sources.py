@@ -36,7 +36,7 @@ def entries_of(source: Any) -> Entries:
     """CSR and COO lend their own arrays. Other formats come as their library's COO."""
     if not is_sparse(source):
         return _dense_entries(source)
-    _require_matrix(source, source.shape)
+    _require_matrix(source.shape)
     if _is_tensor(source):
         return _tensor_entries(source)
     if source.format == "csr":
@@ -46,12 +46,9 @@ def entries_of(source: Any) -> Entries:
     return Entries("coo", coo.shape, coo.row, coo.col, coo.data)
 
 
-def _require_matrix(source: object, shape: tuple[int, ...]) -> None:
+def _require_matrix(shape: tuple[int, ...]) -> None:
     if len(shape) != 2:
-        error = ValueError if shape else TypeError
-        raise error(
-            f"a matrix has two dimensions, but this {type(source).__name__} has {len(shape)}"
-        )
+        raise ValueError(f"a matrix has two dimensions, but the shape is {tuple(shape)}")
 
 
 def _tensor_entries(source: Any) -> Entries:
@@ -70,7 +67,9 @@ def _tensor_entries(source: Any) -> Entries:
 
 def _dense_entries(source: object) -> Entries:
     _, x = adopt(source)
-    _require_matrix(source, x.shape)
+    if x.ndim == 0:
+        raise TypeError(f"a sparse matrix or a dense array is needed, not {type(source).__name__}")
+    _require_matrix(x.shape)
     rows, columns = x.nonzero(as_tuple=True) if _is_tensor(x) else x.nonzero()
     return Entries("coo", x.shape, rows, columns, x[rows, columns])
 
@@ -81,8 +80,7 @@ def space_on(device: Device, space: Space) -> Space:
 
 
 def build(entries: Entries, flags: int, device: Device, space: Space) -> _native.Matrix:
-    if len(entries.shape) != 2:
-        raise ValueError(f"the shape is {entries.shape}, but must have two dimensions")
+    _require_matrix(entries.shape)
     values = space.take(entries.values)
     arrays = (
         space.indices(entries.rows),

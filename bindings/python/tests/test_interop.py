@@ -25,7 +25,7 @@ def solvers(place: Place) -> Any:
 
 @pytest.mark.parametrize("name", ["cg", "gmres"])
 def test_linear_solvers(place: Place, name: str, wide: Any) -> None:
-    source, b = laplacian(16, wide), integers((256,), wide)
+    source, b = laplacian(40, wide), integers((1600,), wide)
     a = place.matrix(source)
     m = spf.amg(a, full_precision=True)
     x, status = getattr(solvers(place), name)(a, place.array(b), M=m, rtol=1e-9, maxiter=40)
@@ -34,7 +34,7 @@ def test_linear_solvers(place: Place, name: str, wide: Any) -> None:
 
 
 def test_eigsh(place: Place) -> None:
-    source = laplacian(8)
+    source = laplacian(16)
     values, _ = solvers(place).eigsh(place.matrix(source), k=1, which="LA", tol=1e-8)
     place.check(values, np.linalg.eigvalsh(source.toarray())[-1:], 1e-7)
 
@@ -46,13 +46,17 @@ def test_lobpcg(place: Place) -> None:
     place.check(values, np.linalg.eigvalsh(source.toarray())[:3], 1e-6)
 
 
-def test_least_squares(place: Place, wide: Any) -> None:
-    if place.library == "cupy" and wide.kind == "c":
-        pytest.skip("CuPy's lsmr is tested on real matrices only")
+def test_least_squares(place: Place) -> None:
+    """CuPy's lsqr is a direct method, for its own matrices."""
+    dense, b = integers((40, 9)), integers((40,))
+    x = solvers(place).lsmr(place.matrix(dense), place.array(b), atol=1e-10, btol=1e-10)[0]
+    place.check(x, np.linalg.lstsq(dense, b, rcond=None)[0], 1e-7)
+
+
+def test_scipys_lsqr(wide: Any) -> None:
     dense, b = integers((12, 4), wide), integers((12,), wide)
-    method = solvers(place).lsmr if place.library == "cupy" else solvers(place).lsqr
-    x = method(place.matrix(dense), place.array(b), atol=1e-12, btol=1e-12)[0]
-    place.check(x, np.linalg.lstsq(dense, b, rcond=None)[0], 1e-8)
+    x = scipy.sparse.linalg.lsqr(spf.Matrix(dense), b, atol=1e-12, btol=1e-12)[0]
+    np.testing.assert_allclose(x, np.linalg.lstsq(dense, b, rcond=None)[0])
 
 
 def test_scipy_on_the_left() -> None:

@@ -123,7 +123,7 @@ def test_repr_and_devices() -> None:
 @pytest.mark.parametrize(
     ("make", "error", "message"),
     [
-        (lambda: spf.Matrix("a.mtx"), TypeError, "this str has 0"),
+        (lambda: spf.Matrix("a.mtx"), TypeError, "needed, not str"),
         (lambda: spf.Matrix(np.ones(3)), ValueError, "two dimensions"),
         (lambda: spf.Matrix(S, "bsr"), ValueError, "auto, csr, ell"),  # type: ignore[arg-type]
         (lambda: spf.Matrix(S, device="gpu"), ValueError, "'cuda:N'"),

@@ -113,7 +113,7 @@ def test_dirichlet_values(place: Place) -> None:
         (lambda a: a.norm(2), ValueError, "1, inf, fro"),
         (lambda a: a / 0, spf.InvalidArgumentError, "0|zero"),
         (lambda a: a * a, TypeError, "unsupported operand"),
-        (lambda a: a.axpby(1, 1, S), TypeError, "not a ndarray"),
+        (lambda a: a.axpby(1, 1, S), TypeError, "not ndarray"),
         (lambda a: a.extract("strict_upper").inverse_diagonal(), spf.ZeroDiagonalError, "row 0"),
     ],
 )
