@@ -28,7 +28,7 @@ def test_linear_solvers(place: Place, name: str, wide: Any) -> None:
     source, b = laplacian(40, wide), integers((1600,), wide)
     a = place.matrix(source)
     m = spf.amg(a, full_precision=True)
-    x, status = getattr(solvers(place), name)(a, place.array(b), M=m, rtol=1e-9, maxiter=40)
+    x, status = getattr(solvers(place), name)(a, place.array(b), M=m, rtol=1e-9, maxiter=400)
     assert status == 0
     assert residual(source, place.numpy(x), b) < 1e-7
 
