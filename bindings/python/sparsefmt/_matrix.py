@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 
 from . import _native, _sources
-from ._arrays import Space, adopt
+from ._arrays import NUMPY, Space, adopt
 from ._device import Device, device_name, get_device
 from ._formats import FormatOptions
 from ._linear import LinearMap, output
@@ -108,11 +108,12 @@ class Matrix(Reading, Deriving):
         return cls._wrap(handle, device, space, {})._stored_as(format, options)
 
     def _multiply(self, space: Space, x: Array) -> Array:
+        """The short way for a vector, whose product may take less time than apply()'s checks."""
         if x.ndim != 1 or x.shape[0] != self.shape[1]:
             return self.apply(x)
         dtype = promote(self.dtype, space.dtype(x))
         queue = space.queue(self.device)
-        y = space.empty(self.shape[:1], dtype)
+        y = space.empty((self.shape[0],), dtype)
         x = space.export(space.conform(x, dtype))
         _native.spmv(queue, self._op, 1 + 0j, self._handle, x, 0j, space.export(y))
         return y
@@ -142,12 +143,11 @@ class Matrix(Reading, Deriving):
     @overload
     def __matmul__(self, other: Array) -> Array: ...
     def __matmul__(self, other: Any) -> Any:
-        if type(other) is not np.ndarray:
-            if isinstance(other, Matrix) or is_sparse(other):
-                return spgemm(self, other)
-            if isinstance(other, LinearMap):
-                return NotImplemented
-        return self._multiply(*adopt(other))
+        if type(other) is np.ndarray:
+            return self._multiply(NUMPY, other)
+        if isinstance(other, Matrix) or is_sparse(other):
+            return spgemm(self, other)
+        return NotImplemented if isinstance(other, LinearMap) else self._multiply(*adopt(other))
 
     def __rmatmul__(self, other: Any) -> Any:
         if is_sparse(other):
