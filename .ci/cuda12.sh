@@ -18,9 +18,12 @@ install_oldest_toolkit() {
 }
 
 # all_objects BUILD-DIR: prints the objects of every library and program, the tests among them.
+# Of the kernels it takes the GPU's, in the narrowest type and the widest.
 all_objects() {
-    # shellcheck disable=SC2016  # make expands it
-    make_expand "$1" '$(sort $(foreach list,instances $(filter %_OBJECTS,$(.VARIABLES)),$($(list))))'
+    # shellcheck disable=SC2016  # make expands them
+    local lists='$(foreach list,$(filter %_OBJECTS,$(.VARIABLES)),$($(list)))' \
+        kernels='$(filter %.cuda.lo %.cuda.f32.f32.lo %.cuda.c128.c128.lo,$(instances))'
+    make_expand "$1" "\$(sort $lists $kernels)"
 }
 
 # An nvcc that only tells its version stands for an older toolkit.

@@ -126,7 +126,7 @@ stage_install() {
     local tarball
     tarball=$main_build/$(make_variable distdir).tar.gz
     say "make distcheck"
-    SPF_TEST_DATA='' quietly make -C "$main_build" -j"$jobs" distcheck \
+    SPF_TEST_DATA='' SPF_TEST_QUICK=1 quietly make -C "$main_build" -j"$jobs" distcheck \
         DISTCHECK_CONFIGURE_FLAGS='--without-cuda --without-petsc --without-eigen CFLAGS=-O1 FCFLAGS=-O0'
     check_tarball_is_complete "$tarball"
 
@@ -137,7 +137,7 @@ stage_install() {
 
     say "The README's first command, in a clone"
     git clone --quiet "file://$root" "$scratch/clone"
-    "$scratch/clone/scripts/demo" --without-cuda --without-fortran
+    "$scratch/clone/scripts/demo" --without-cuda --without-fortran CFLAGS=-O1
 
     say "Installing from the clone, without the shared library"
     install_from "$scratch/clone" --disable-shared

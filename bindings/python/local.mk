@@ -3,7 +3,6 @@
 # An interpreter that has nanobind, and for the tests bindings/python/requirements.txt. By default,
 # that of the environment which scripts/test makes.
 SPF_PYTHON ?= $(abspath $(wildcard venv/bin/python))
-CXXFLAGS ?= -O2
 
 python_modules = \
 	bindings/python/sparsefmt/__init__.py \

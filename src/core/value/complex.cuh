@@ -4,6 +4,8 @@
 
 #include "core/value/f64.h"
 
+#include <type_traits>
+
 #define SPFI_MEMBER __host__ __device__ __forceinline__
 
 namespace spfi
@@ -21,6 +23,17 @@ SPFI_INLINE float unfused_product(float a, float b)
 SPFI_INLINE double unfused_product(double a, double b)
 {
     return spfi_f64_multiply(a, b);
+}
+
+/* By its sign bit, since a GPU's own negation would change the other bits of a NaN. */
+template <class R>
+SPFI_INLINE R negated_if(bool condition, R part)
+{
+    std::conditional_t<sizeof(R) == 4, uint32_t, uint64_t> bits;
+    memcpy(&bits, &part, sizeof bits);
+    bits ^= decltype(bits)(condition) << (8 * sizeof bits - 1);
+    memcpy(&part, &bits, sizeof bits);
+    return part;
 }
 
 template <class R>

@@ -10,12 +10,14 @@
 #define SPFI_COMPLEX_OF(real) real _Complex
 #define SPFI_RE(z) (__extension__ __real__(z))
 #define SPFI_IM(z) (__extension__ __imag__(z))
+#define SPFI_NEGATED_IF(condition, part) ((condition) ? -(part) : (part))
 
 #else
 
 #define SPFI_COMPLEX_OF(real) spfi::Complex<real>
 #define SPFI_RE(z) ((z).re)
 #define SPFI_IM(z) ((z).im)
+#define SPFI_NEGATED_IF spfi::negated_if
 
 #include "core/value/complex.cuh"
 

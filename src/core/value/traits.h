@@ -109,7 +109,7 @@ typedef spfi_element spfi_factor;
 
 SPFI_INLINE spfi_factor spfi_factor_of(spfi_value value, bool conjugates)
 {
-    SPFI_IM(value) = conjugates ? -SPFI_IM(value) : SPFI_IM(value);
+    SPFI_IM(value) = SPFI_NEGATED_IF(conjugates, SPFI_IM(value));
     return (spfi_factor)value;
 }
 #else

@@ -18,6 +18,9 @@ enum {
     TILES_PER_MOVED_TILE = 50
 };
 
+/* The lines of x for each entry from which columns count as scattered. */
+static const double least_scatter = 0.4;
+
 /* How many elements of x each level can keep. A level that is 0 is not used. */
 typedef struct {
     int64_t window, cache;
@@ -117,6 +120,18 @@ static bool segments_pay(const spf_context *ctx, const spfi_csr *a, int64_t wind
            4.5 + 6.5 * segments < 10.5 * scatter;
 }
 
+/* A wide band touches many lines of x, but few at any time, so the cache holds those without column
+ * blocks. Only columns that are scattered over the whole of x touch many of its regions too. */
+static spf_status spans_x(spf_context *ctx, const spfi_csr *a, bool *answer)
+{
+    enum { REGIONS = 1 << 13 };
+    double scatter = 0;
+    SPFI_TRY(
+        spfi_measure_scatter(ctx, a->columns, a->nnz, spfi_ceil_div(a->cols, REGIONS), &scatter));
+    *answer = scatter > least_scatter;
+    return SPF_OK;
+}
+
 /* What the sizes and a sample of the columns allow. */
 typedef struct {
     capacities room;
@@ -142,11 +157,12 @@ static spf_status find_prospects(spf_context *ctx, const spfi_csr *a, prospects 
     double scatter = 0;
     if (p->windows > 1 || p->overflows_cache || (p->windows == 0 && p->hot_window > 0))
         SPFI_TRY(measure_scatter(ctx, a, &scatter));
-    p->is_scattered = scatter > 0.4;
+    p->is_scattered = scatter > least_scatter;
     p->fits_windows = p->windows == 1 || (p->is_scattered && p->windows > 0 &&
                                           segments_pay(ctx, a, p->windows, scatter) &&
                                           ENTRIES_PER_WINDOW_ELEMENT * a->cols <= a->nnz);
-    return SPF_OK;
+    const bool may_cut = spfi_is_gpu(ctx) && p->is_scattered && p->overflows_cache;
+    return may_cut ? spans_x(ctx, a, &p->overflows_cache) : SPF_OK;
 }
 
 spf_status spfi_locality_pays(spf_context *ctx, const spfi_csr *source, bool *answer)
