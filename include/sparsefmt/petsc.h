@@ -267,10 +267,22 @@ static inline PetscErrorCode spfi_petsc_shell_fill(spf_context *ctx, spfi_petsc_
     PetscFunctionReturn(SPFI_PETSC_SUCCESS);
 }
 
+/* A KSP looks for these on the matrix that it multiplies by. */
+static inline PetscErrorCode spfi_petsc_share_null_spaces(Mat aij, Mat shell)
+{
+    MatNullSpace space = NULL;
+    PetscFunctionBegin;
+    PetscCall(MatGetNullSpace(aij, &space));
+    PetscCall(MatSetNullSpace(shell, space));
+    PetscCall(MatGetTransposeNullSpace(aij, &space));
+    PetscCall(MatSetTransposeNullSpace(shell, space));
+    PetscFunctionReturn(SPFI_PETSC_SUCCESS);
+}
+
 /* Makes a shell that multiplies by `aij`, its transpose or its conjugate transpose, in the given
  * format. Each product first takes up any change to `aij`, of its values or its pattern. The shell
- * keeps `aij` and the context alive, and cannot itself be scaled or shifted. Free it with
- * MatDestroy. */
+ * keeps `aij` and the context alive, has the null spaces that `aij` has now, and cannot itself be
+ * scaled or shifted. Free it with MatDestroy. */
 static inline PetscErrorCode spf_petsc_wrap(spf_context *ctx, Mat aij, spf_format format,
                                             Mat *shell)
 {
@@ -296,6 +308,7 @@ static inline PetscErrorCode spf_petsc_wrap(spf_context *ctx, Mat aij, spf_forma
     PetscCall(MatShellSetOperation(*shell, MATOP_MULT_TRANSPOSE,
                                    SPFI_PETSC_OPERATION(spfi_petsc_mult_transpose)));
     PetscCall(MatShellSetManageScalingShifts(*shell));
+    PetscCall(spfi_petsc_share_null_spaces(aij, *shell));
     PetscCall(PetscObjectCompose((PetscObject)*shell, SPFI_PETSC_AIJ, (PetscObject)aij));
     PetscFunctionReturn(SPFI_PETSC_SUCCESS);
 }

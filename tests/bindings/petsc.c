@@ -293,6 +293,34 @@ START_TEST(multigrid_takes_the_near_null_space)
 }
 END_TEST
 
+/* With b = 1, all of which lies in the null space, the least-squares solution is 0. */
+START_TEST(a_singular_system_keeps_its_null_space)
+{
+    Mat a = stencil(0);
+    MatNullSpace constants = NULL, found = NULL;
+    Vec x = NULL, b = NULL;
+    KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    PetscReal norm = 1;
+    make_vectors(a, &x, &b);
+    CALL(MatGetRowSum(a, b));
+    CALL(VecScale(b, -1));
+    CALL(MatDiagonalSet(a, b, ADD_VALUES));
+    CALL(MatNullSpaceCreate(PETSC_COMM_SELF, PETSC_TRUE, 0, NULL, &constants));
+    test_defer(destroy, constants);
+    CALL(MatSetNullSpace(a, constants));
+    CALL(MatSetTransposeNullSpace(a, constants));
+    Mat shell = wrap(test_context(SPF_BACKEND_CPU), a, SPF_FORMAT_AUTO);
+    CALL(VecSet(b, 1));
+    KSP ksp = solver(KSPCG, PCJACOBI, shell, a);
+    CALL(KSPSolve(ksp, b, x));
+    CALL(KSPGetConvergedReason(ksp, &reason));
+    CALL(VecNorm(x, NORM_INFINITY, &norm));
+    EXPECT_MSG(reason > 0 && norm == 0, "the reason is %d, and |x| %g", (int)reason, (double)norm);
+    CALL(MatGetNullSpace(shell, &found));
+    EXPECT(found == constants);
+}
+END_TEST
+
 START_TEST(the_context_may_be_destroyed_first)
 {
     spf_context *ctx = NULL;
@@ -361,6 +389,7 @@ static Suite *petsc_suite(void)
     test_add_backends(suite, only_a_new_pattern_makes_the_preconditioner_again);
     test_add_backends(suite, multigrid_takes_the_near_null_space);
     test_add_backends(suite, refusals_name_the_cause);
+    test_add(suite, a_singular_system_keeps_its_null_space);
     test_add(suite, the_context_may_be_destroyed_first);
     return suite;
 }
