@@ -317,6 +317,7 @@ class Solver
     {
         solver_.reset();
         matrix_.reset();
+        is_analyzed_ = true;
         results_.clear();
         return *this;
     }
@@ -352,14 +353,14 @@ class Solver
     }
 
     /* Eigen::Success, or for the last solve NoConvergence at the limit on iterations and
-     * NumericalIssue for any other end. InvalidInput before there is a matrix. */
+     * NumericalIssue for any other end. InvalidInput before it has been given a matrix. */
     Eigen::ComputationInfo info() const
     {
         for (const spf_solver_result &result : results_)
             if (result.reason != SPF_REASON_CONVERGED)
                 return result.reason == SPF_REASON_LIMIT ? Eigen::NoConvergence
                                                          : Eigen::NumericalIssue;
-        return solver_ ? Eigen::Success : Eigen::InvalidInput;
+        return solver_ || is_analyzed_ ? Eigen::Success : Eigen::InvalidInput;
     }
 
     /* Of the last solve: the most over its columns. */
@@ -406,6 +407,7 @@ class Solver
         solution.copy_back();
     }
 
+    bool is_analyzed_ = false;
     spf_context *ctx_ = nullptr;
     spf_solver_options options_ = SPF_SOLVER_OPTIONS_INIT;
     detail::Dense<double, Eigen::Dynamic> coordinates_;

@@ -142,7 +142,9 @@ START_TEST(a_solver_follows_new_values_and_patterns)
     const MatrixXd b = VectorXd::LinSpaced(100, 1, 100).reshaped(50, 2);
     spf::Solver<Columns> solver;
     const auto solves = [&] { return (a * solver.solve(b) - b).norm() < 1e-7 * b.norm(); };
-    solver.setContext(test_backend_context(_i)).analyzePattern(a).factorize(a);
+    solver.setContext(test_backend_context(_i)).analyzePattern(a);
+    ck_assert(solver.info() == Eigen::Success);
+    solver.factorize(a);
     ck_assert(solves());
     a.coeffRef(3, 4) = -7;
     solver.factorize(a);
