@@ -168,19 +168,29 @@ contains
         call fail(scope, SPF_ERROR_INVALID_ARGUMENT, trim(message))
     end subroutine
 
+    ! Tells the reader of a message which seems to name a position that C counted it.
+    subroutine explain_numbering(status)
+        integer(c_int), intent(in) :: status
+        character(*), parameter :: note = ' (the library numbers rows, columns and entries from 0)'
+        character(:), allocatable :: message
+        type(call_scope) :: amended
+        if (any(status == [SPF_OK, SPF_ERROR_PARSE, SPF_ERROR_FILE])) return
+        message = string_of(c_spf_last_error())
+        if (index(message, note) > 0) return ! a call within a callback has failed
+        if (any([index(message, 'row '), index(message, 'column '), index(message, 'entry '), &
+                 index(message, '[')] > 0)) call fail(amended, status, message//note)
+    end subroutine
+
     ! As with Fortran's own statements, a failure stops the program unless `stat` is there.
     subroutine report(scope, name, stat)
         type(call_scope), intent(in) :: scope
         character(*), intent(in) :: name
         integer, intent(out), optional :: stat
         character(:), allocatable :: message
+        call explain_numbering(scope%status)
         if (present(stat)) stat = scope%status
         if (present(stat) .or. scope%status == SPF_OK) return
         message = name//': '//string_of(c_spf_last_error())
-        if (scope%status /= SPF_ERROR_PARSE .and. &
-            any([index(message, 'row '), index(message, 'column '), index(message, 'entry '), &
-                 index(message, '[')] > 0)) &
-            message = message//' (the library numbers rows, columns and entries from 0)'
         error stop message
     end subroutine
 

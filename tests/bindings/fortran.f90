@@ -236,6 +236,8 @@ contains
         y = 7
         call spf_matrix_row(a, 1, y, stat)
         call expect(stat == SPF_ERROR_INVALID_ARGUMENT .and. all(y == 7), 'a short vector')
+        call spf_matrix_row(a, 99, y, stat)
+        call expect_failure(stat, SPF_ERROR_INVALID_ARGUMENT, 'entries from 0')
         call spf_matrix_from_csr(ctx, 1, 1, [1, 2], [1], [1.0_dp], b, SPF_BORROW, stat)
         call expect_failure(stat, SPF_ERROR_UNSUPPORTED, 'SPF_BORROW')
         call spf_matrix_from_coo(ctx, 1, 1, [0], [1], [1.0_dp], b, stat=stat)
