@@ -197,6 +197,8 @@ def adopt(x: Any) -> tuple[Space, Array]:
     torch = sys.modules.get("torch")
     if torch and isinstance(x, torch.Tensor):
         return tensor_space(x), x
+    if hasattr(x, "tocoo"):
+        raise TypeError(f"a dense array is needed, not {type(x).__name__}")
     if isinstance(x, np.ndarray) or not hasattr(x, "__dlpack_device__"):
         return NUMPY, np.asarray(x)
     if x.__dlpack_device__()[0] in _DLPACK_GPU_MEMORY:

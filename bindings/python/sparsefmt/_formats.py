@@ -42,8 +42,14 @@ def native_options(options: FormatOptions) -> NativeOptions:
         float(options.get("ell_padding_limit", 0)),
         operator.index(options.get("expected_products", 0)),
         type_number(options.get("dtype")),
-        sum({1 << FORMATS.number(name) for name in options.get("allowed_formats", ())}),
+        _format_bits(options["allowed_formats"]) if "allowed_formats" in options else 0,
     )
+
+
+def _format_bits(names: Iterable[Format]) -> int:
+    if isinstance(names, str) or not (bits := {1 << FORMATS.number(name) for name in names}):
+        raise ValueError(f"allowed_formats is {names!r}, but must list one format or more")
+    return sum(bits)
 
 
 @dataclass(frozen=True)

@@ -126,6 +126,9 @@ class Matrix(Reading, Deriving):
         self._check_operand("x", x, 1)
         queue = space.queue(self.device)
         dtype = promote(self.dtype, space.dtype(x))
+        alpha, beta = complex(alpha), complex(beta)
+        if alpha.imag or beta.imag:
+            dtype = promote(dtype, np.dtype(np.complex64))
         x = space.conform(x, dtype)
         if out is not None:
             out = output(space, "out", out, dtype)
@@ -135,7 +138,7 @@ class Matrix(Reading, Deriving):
             raise ValueError("beta needs an `out` to multiply")
         product = _native.spmv if x.ndim == 1 else _native.spmm
         x, y = space.export(x), space.export(out)
-        product(queue, self._op, complex(alpha), self._handle, x, complex(beta), y)
+        product(queue, self._op, alpha, self._handle, x, beta, y)
         return out
 
     @overload
@@ -153,6 +156,25 @@ class Matrix(Reading, Deriving):
         if is_sparse(other):
             return spgemm(as_matrix(other, self.device), self)
         return super().__rmatmul__(other)
+
+    def _sum(self, alpha: int, beta: int, other: Any) -> Any:
+        if not (isinstance(other, Matrix) or is_sparse(other)):
+            return NotImplemented
+        b = as_matrix(other, self.device)
+        dtype = promote(self.dtype, b.dtype)
+        first, second = self._as(dtype)._entries(), b._as(dtype)._entries()
+        return self._derive(_native.add, alpha, first, beta, second)
+
+    def __add__(self, other: Any) -> Self:
+        return self._sum(1, 1, other)  # type: ignore[no-any-return]
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> Self:
+        return self._sum(1, -1, other)  # type: ignore[no-any-return]
+
+    def __rsub__(self, other: Any) -> Self:
+        return self._sum(-1, 1, other)  # type: ignore[no-any-return]
 
     def update_spgemm(self, a: Matrix, b: Matrix) -> None:
         """Give a result of spgemm(keep_plan=True) the values of A B, for the same patterns."""

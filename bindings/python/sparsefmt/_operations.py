@@ -23,7 +23,6 @@ from ._types import (
     DType,
     Norm,
     Part,
-    promote,
 )
 
 if TYPE_CHECKING:
@@ -194,24 +193,11 @@ class Deriving(Changing):
         result._change(_native.conjugate)
         return result
 
-    def _sum(self, sign: int, other: object) -> Any:
-        if not isinstance(other, StoredMatrix):
-            return NotImplemented
-        dtype = promote(self.dtype, other.dtype)
-        first, second = self._as(dtype)._entries(), other._as(dtype)._entries()
-        return self._derive(_native.add, 1, first, sign, second)
-
     def _scaled(self, change: Callable[[Any, complex], Any], scalar: object) -> Any:
         if not isinstance(scalar, numbers.Complex):
             return NotImplemented
         least = np.float32 if isinstance(scalar, numbers.Real) else np.complex64
         return change(self.astype(np.result_type(self.dtype, least)), complex(scalar))
-
-    def __add__(self, other: StoredMatrix) -> Self:
-        return self._sum(1, other)  # type: ignore[no-any-return]
-
-    def __sub__(self, other: StoredMatrix) -> Self:
-        return self._sum(-1, other)  # type: ignore[no-any-return]
 
     def __mul__(self, factor: complex) -> Self:
         return self._scaled(operator.imul, factor)  # type: ignore[no-any-return]

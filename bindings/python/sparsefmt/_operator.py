@@ -10,8 +10,9 @@ from . import _native
 from ._arrays import Space, adopt
 from ._device import Device, device_name, get_device
 from ._linear import LinearMap
-from ._matrix import as_matrix
+from ._matrix import Matrix, as_matrix
 from ._sources import is_sparse, space_on
+from ._storage import NO_TRANSPOSE
 from ._types import PARTS, VALUE_TYPES, Array, promote
 
 Parameters = ParamSpec("Parameters")
@@ -27,6 +28,15 @@ class Recipe(NamedTuple):
 
     def run(self) -> Any:
         return self.function(*self.arguments, **self.keywords)
+
+    def follows_a_matrix(self) -> bool:
+        """Whether it reads a Matrix that can still change, and not only copies of its own."""
+        return any(
+            given._recipe.follows_a_matrix()
+            if hasattr(given, "_recipe")
+            else isinstance(given, Matrix) and given._op == NO_TRANSPOSE
+            for given in (*self.arguments, *self.keywords.values())
+        )
 
 
 def with_recipe(function: Callable[Parameters, Made]) -> Callable[Parameters, Made]:
@@ -65,6 +75,11 @@ class Operator(LinearMap):
 
     def update(self) -> None:
         """Recompute it after the matrix's values have changed. Solvers that use it follow."""
+        if not self._recipe.follows_a_matrix():
+            raise ValueError(
+                f"this {self.name} was made from a copy, which no new values reach; make it again, "
+                "or from a sparsefmt.Matrix that is not a view"
+            )
         self._call(_native.update, self._handle)
 
     @functools.cached_property

@@ -270,3 +270,6 @@ class Dirichlet:
         arrays = space.export(space.values(x, dtype)), space.export(result)
         _native.apply_dirichlet(space.queue(self._a.device), self._handle, *arrays)
         return result
+
+    def __repr__(self) -> str:
+        return f"<sparsefmt.Dirichlet for {self._a!r}>"

@@ -58,7 +58,15 @@ class StoredMatrix(LinearMap):
         if self._op == NO_TRANSPOSE:
             return self._handle
         function = _native.transpose if self._op == TRANSPOSE else _native.conjugate_transpose
-        return self._call(function, self._handle)
+        handle = self._handle
+        if self.format != self._stored_format():
+            handle = self._call(
+                _native.convert, handle, FORMATS.number(self.format), native_options({})
+            )
+        return self._call(function, handle)
+
+    def _stored_format(self) -> Format:
+        return FORMATS.name(self._handle.describe()[4])  # type: ignore[no-any-return]
 
     def _own(self) -> _native.Matrix:
         """The handle to write."""
@@ -78,6 +86,9 @@ class StoredMatrix(LinearMap):
             return conjugate
         view = object.__new__(type(self))
         vars(view).update(vars(self), shape=self.shape[::-1], _op=op - self._op)
+        if self._stored_format() == "ell":
+            # One long column would put the transpose past ELL's limit on padding.
+            view.format = "ell" if view._op == NO_TRANSPOSE else "csr"
         return view
 
     @property
@@ -85,7 +96,7 @@ class StoredMatrix(LinearMap):
         """The transpose, as a read-only view.
 
         Its products with arrays use a transposed copy, which the matrix keeps and which follows new
-        values. Any other use works on a copy made at that moment.
+        values. Any other use works on a copy made at that moment, which for ELL is in CSR.
         """
         return self._view(TRANSPOSE)
 

@@ -1,9 +1,11 @@
 """Each operation against NumPy."""
 
+import pickle
 from typing import Any
 
 import numpy as np
 import pytest
+import scipy.sparse
 
 import sparsefmt as spf
 from support import C, Place, S, integers, laplacian, residual, same
@@ -122,3 +124,28 @@ def test_refusals_leave_the_matrix(change: Any, error: type[Exception], message:
     with pytest.raises(error, match=message):
         change(a)
     same(a, S)
+
+
+def test_sums_with_scipy_matrices() -> None:
+    a, other = spf.Matrix(C), scipy.sparse.eye(3, dtype=int)
+    same(a + other, C + np.eye(3))
+    same(other + a, C + np.eye(3))
+    same(a - other, C - np.eye(3))
+    same(other - a, np.eye(3) - C)
+
+
+def test_the_transpose_of_ell_may_have_a_long_row(wide: Any) -> None:
+    n = 3000
+    source = scipy.sparse.csr_array((integers((n,), wide), np.zeros(n, int), range(n + 1)), (n, n))
+    a = spf.Matrix(source, "ell")
+    assert (a.H.format, a.H.H.format) == ("csr", "ell")
+    for made in (a.H, a.H.copy(), pickle.loads(pickle.dumps(a.H))):
+        assert (made.to_scipy() != source.conj().T).nnz == 0
+    assert (a.H @ a).diagonal()[0] == pytest.approx(a.T.norm() ** 2)
+
+
+def test_some_format_must_be_allowed() -> None:
+    names: Any
+    for names in ([], "csr"):
+        with pytest.raises(ValueError, match="must list one format or more"):
+            spf.Matrix(S, allowed_formats=names)

@@ -138,3 +138,9 @@ def test_the_cpu_refuses_gpu_arrays(gpu: Place) -> None:
         ValueError, match="array is on cuda:0, but the matrix or operator is on cpu"
     ):
         spf.Matrix(S) @ gpu.array([1.0, 2, 3])
+
+
+def test_complex_scalars_widen_a_real_product() -> None:
+    a, x = spf.Matrix(S, dtype="float32"), np.ones(3, np.float32)
+    np.testing.assert_array_equal(a.apply(x, alpha=1j), np.array([3j, 3j], "c8"), strict=True)
+    np.testing.assert_array_equal(a.apply(x, np.ones(2, "c8"), beta=1j), [3 + 1j, 3 + 1j])

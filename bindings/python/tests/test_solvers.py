@@ -165,6 +165,7 @@ def test_shifts_and_reprs() -> None:
     assert m.info.shift > 0
     assert repr(m) == "<sparsefmt.Operator ilu0, 3 x 3, float64, on cpu>"
     assert repr(spf.Solver(laplacian(3))).startswith("<sparsefmt.Solver cg, preconditioner amg")
+    assert repr(spf.Dirichlet(spf.Matrix(C), [0])).startswith("<sparsefmt.Dirichlet for <")
 
 
 @pytest.mark.parametrize(
@@ -184,3 +185,22 @@ def test_shifts_and_reprs() -> None:
 def test_refusals(options: Any, error: type[Exception], message: str) -> None:
     with pytest.raises(error, match=message):
         spf.solve(laplacian(2), np.ones(4), **options)
+
+
+@pytest.mark.parametrize("make", PRECONDITIONERS)
+def test_an_update_that_no_new_values_can_reach_is_refused(make: Any) -> None:
+    source, x = laplacian(3), np.ones(9)
+    a = spf.Matrix(source)
+    for m in (make(source), make(a.T), make(source) @ make(a.T)):
+        with pytest.raises(ValueError, match="made from a copy"):
+            m.update()
+    mixed = make(source) @ make(a=a)
+    before = mixed @ x
+    a *= 4
+    mixed.update()
+    np.testing.assert_allclose(mixed @ x, before / 4, 1e-5)
+
+
+def test_a_sparse_right_side_is_refused() -> None:
+    with pytest.raises(TypeError, match="a dense array is needed, not csr_matrix"):
+        spf.solve(laplacian(3), laplacian(3))
