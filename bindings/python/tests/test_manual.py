@@ -17,3 +17,9 @@ def test_the_python_page() -> None:
     program = first_block("docs/python.md", "python")
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed == first_block("docs/python.md", "text")
+
+
+def test_the_readme() -> None:
+    program = first_block("README.md", "python")
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert program.endswith(f"  # {printed}")
