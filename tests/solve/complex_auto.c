@@ -40,8 +40,10 @@ START_TEST(it_tells_hermitian_from_complex_symmetric)
     FOR_COMPLEX_TYPES (cell) {
         expect_solved_by(cell, magnetic_system(SIDE, 0), SPF_METHOD_CG, "amg", "A is Hermitian");
         expect_solved_by(cell, magnetic_system(SIDE, 2), SPF_METHOD_CG, "jacobi", "dominates");
-        expect_solved_by(cell, dense_scaled(magnetic_system(SIDE, 0), -1), SPF_METHOD_CG, "jacobi",
-                         "negative diagonal");
+        expect_solved_by(cell, dense_scaled(magnetic_system(SIDE, 0), -1), SPF_METHOD_CG, "amg",
+                         "one sign");
+        expect_solved_by(cell, dense_scaled(saddle_point_system(), -1), SPF_METHOD_MINRES,
+                         "schur-amg", "saddle");
         expect_solved_by(cell, saddle_point_system(), SPF_METHOD_MINRES, "schur-amg", "saddle");
         expect_solved_by(cell, helmholtz_system(SIDE), SPF_METHOD_BICGSTAB, "ilu0",
                          "A is not Hermitian");

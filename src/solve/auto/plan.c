@@ -23,15 +23,13 @@ static const spfi_solver_plan definite = {
      CG(PLAIN, 3000), LAST_RESORT}};
 
 static const spfi_solver_plan definite_with_hubs = {
-    " with a diagonal of one sign, but its longest rows would fill multigrid's "
-    "coarse levels.",
+    " with a diagonal of one sign, but its longest rows would fill multigrid's coarse levels.",
     300,
     {CG(JACOBI, 4000), CG(IC0, 4000), MINRES(JACOBI, 3000), BICGSTAB(ILU0, 500), CG(PLAIN, 3000),
      LAST_RESORT}};
 
 static const spfi_solver_plan saddle_point = {
-    ", and a part of its diagonal is zero or of the other sign, as in a saddle-point "
-    "system.",
+    ", and a part of its diagonal is zero or of the other sign, as in a saddle-point system.",
     200,
     {MINRES(SCHUR_AMG, 500), MINRES(SCHUR_JACOBI, 3000), GMRES(ILU0, 500), MINRES(PLAIN, 3000),
      LAST_RESORT}};
@@ -54,8 +52,7 @@ static const spfi_solver_plan unsymmetric = {
      GMRES(PLAIN, 1000), CG(PLAIN, 2000), LAST_RESORT}};
 
 static const spfi_solver_plan unsymmetric_with_hubs = {
-    ". Its diagonal is sound, but its longest rows would fill multigrid's coarse "
-    "levels.",
+    ". Its diagonal is sound, but its longest rows would fill multigrid's coarse levels.",
     300,
     {BICGSTAB(JACOBI, 1000), BICGSTAB(ILU0, 500), GMRES(ILU0, 500), GMRES(PLAIN, 1000),
      CG(PLAIN, 2000), LAST_RESORT}};
@@ -66,12 +63,7 @@ static const spfi_solver_plan general = {
     {BICGSTAB(ILU0, 500), GMRES(ILU0, 500), BICGSTAB(SCHUR_JACOBI, 1500), GMRES(PLAIN, 1000),
      CG(PLAIN, 2000), LAST_RESORT}};
 
-/* Complex matrices that multigrid and IC(0) are not chosen for. */
-static const spfi_solver_plan complex_negative = {
-    " with a negative diagonal, so it is likely to be definite.",
-    300,
-    {CG(JACOBI, 4000), MINRES(JACOBI, 3000), BICGSTAB(ILU0, 500), CG(PLAIN, 3000), LAST_RESORT}};
-
+/* Multigrid needs a nearly Hermitian A, which a wave problem is not. */
 static const spfi_solver_plan complex_general = {", and its diagonal does not dominate every row.",
                                                  300,
                                                  {BICGSTAB(ILU0, 500), BICGSTAB(JACOBI, 3000),
@@ -82,16 +74,14 @@ const spfi_solver_plan *spfi_choose_plan(const spfi_system_statistics *s)
 {
     const int64_t of_one_sign = spfi_max(s->diagonal.positive, s->diagonal.negative);
     const bool is_dominant = s->diagonal.dominant == s->rows;
-    const bool is_complex_negative = s->is_complex && s->diagonal.negative > s->diagonal.positive;
     if (s->is_hermitian && of_one_sign < s->rows)
-        return 2 * of_one_sign > s->rows && !s->has_hubs && !is_complex_negative ? &saddle_point
-                                                                                 : &indefinite;
+        return 2 * of_one_sign > s->rows && !s->has_hubs ? &saddle_point : &indefinite;
     if (is_dominant)
         return s->is_hermitian ? &symmetric_dominant : &unsymmetric_dominant;
-    if (s->is_complex && (!s->is_hermitian || is_complex_negative))
-        return s->is_hermitian ? &complex_negative : &complex_general;
     if (s->is_hermitian)
         return s->has_hubs ? &definite_with_hubs : &definite;
+    if (s->is_complex)
+        return &complex_general;
     if (of_one_sign == s->rows && 100 * s->diagonal.weak <= s->rows)
         return s->has_hubs ? &unsymmetric_with_hubs : &unsymmetric;
     return &general;
