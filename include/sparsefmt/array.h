@@ -7,9 +7,8 @@
 SPF_BEGIN_DECLARATIONS
 
 /* `size` elements at `data`. A view owns nothing, so a caller's own pointer is used without a copy.
- * `data` needs its element's alignment, and may be NULL when `size` is 0. In host memory a complex
- * element needs only its real part's, and as a GPU's vector that of cuComplex or cuDoubleComplex.
- */
+ * `data` needs its element's alignment, and may be NULL when `size` is 0. A complex element needs
+ * only its real part's, unless a GPU computes in the array. */
 typedef struct {
     void *data;
     int64_t size;

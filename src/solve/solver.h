@@ -55,8 +55,7 @@ struct spf_solver {
     spfi_krylov k;
     void *saved_x; /* see best.c */
     spfi_pool memory;
-    double
-        *host_sums; /* room for SPFI_MAX_SUMS sums, or a dot product with each vector of a basis */
+    double *host_sums; /* for SPFI_MAX_SUMS sums, or one for each vector of a basis */
     spfi_run_ahead ahead;
     spf_operator *product, *adjoint; /* LSQR: A M and its adjoint */
     spfi_null_space null_space;

@@ -12,7 +12,7 @@ typedef struct {
     int64_t groups;
     int base; /* of both kinds of index */
     spfi_indices keys, indices;
-    /* Elements of 4 or 8 bytes that move with the entries. NULL gives each entry's position. */
+    /* Elements of 4, 8 or 16 bytes that move with the entries. NULL gives each entry's position. */
     const void *payload;
     size_t payload_size;
     /* The result: groups + 1 offsets, and the zero-based indices and the payload in that order. */

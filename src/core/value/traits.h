@@ -44,8 +44,7 @@ SPFI_INLINE spfi_wide spfi_rounded(spfi_wide value)
     return spfi_widen(spfi_narrow(value));
 }
 
-/* To and from the form in which untyped files hold a scalar. A real type drops the imaginary part.
- */
+/* To and from a scalar as untyped files hold it. A real type drops the imaginary part. */
 SPFI_INLINE spfi_wide spfi_from_scalar(spf_complex scalar)
 {
     return SPFI_WIDE(_from_scalar)(scalar);

@@ -66,7 +66,6 @@ SPFI_INLINE void spfi_finish_row(const spfi_norms *wanted, spf_norm norm, int64_
     if (SPFI_COMPLEX && wanted->as_reals)
         ((spfi_real *)wanted->of_rows)[row] = (spfi_real)spfi_norm_value(norm, partial);
     else if (wanted->of_rows != NULL)
-
         wanted->of_rows[row] = spfi_narrow(spfi_norm_value(norm, partial));
     else if (wanted->unrounded != NULL)
         wanted->unrounded[row] = spfi_norm_value(norm, partial);

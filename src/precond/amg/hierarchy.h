@@ -45,8 +45,7 @@ typedef struct {
     spfi_csr p;
     spfi_galerkin galerkin;
 
-    /* The cycle's: I - S A S, and the scaled P and P^H, or else the inverse of S A S, transposed.
-     */
+    /* The cycle's: I - S A S and the scaled P and P^H, or else S A S's inverse, transposed. */
     spf_matrix *iteration, *prolongation, *restriction;
     void *inverse;
     void *vectors[3]; /* the first is the right-hand side */
