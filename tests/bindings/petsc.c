@@ -311,7 +311,7 @@ START_TEST(a_singular_system_keeps_its_null_space)
     CALL(MatSetTransposeNullSpace(a, constants));
     Mat shell = wrap(test_context(SPF_BACKEND_CPU), a, SPF_FORMAT_AUTO);
     CALL(VecSet(b, 1));
-    KSP ksp = solver(KSPCG, PCJACOBI, shell, a);
+    KSP ksp = solver(KSPCG, PCNONE, shell, shell);
     CALL(KSPSolve(ksp, b, x));
     CALL(KSPGetConvergedReason(ksp, &reason));
     CALL(VecNorm(x, NORM_INFINITY, &norm));
