@@ -1,6 +1,5 @@
 /* Transposed operators, and their conjugates, the adjoints. Matrices get their transposed copies in
- * a step of its own, which comes last so that a call that fails earlier leaves them as they were.
- */
+ * a step of its own, which comes last so that an earlier failure leaves them as they were. */
 #ifndef SPFI_OPERATOR_TRANSPOSED_H
 #define SPFI_OPERATOR_TRANSPOSED_H
 

@@ -57,6 +57,18 @@ __device__ __forceinline__ T load_once(const T *address)
     return __ldcs(address);
 }
 
+/* Two words that other threads may be writing, in one request. `address` is aligned to both. */
+__device__ __forceinline__ ulonglong2 load_volatile_pair([[maybe_unused]] const void *address)
+{
+    ulonglong2 pair = {};
+#ifdef __CUDA_ARCH__
+    asm volatile("ld.volatile.global.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(pair.x), "=l"(pair.y)
+                 : "l"(address));
+#endif
+    return pair;
+}
+
 __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] const void *address)
 {
 #ifdef __CUDA_ARCH__

@@ -66,9 +66,8 @@ static spf_status allocate_work(spf_context *ctx, eliminate_entry_args *k)
     const size_t size = spf_type_size(p->type);
     SPFI_TRY(spfi_alloc(&ctx->temporaries, p->nnz, sizeof *k->rows, &k->rows));
     SPFI_TRY(spfi_expand_offsets(ctx, p->offsets, p->rows, p->nnz, k->rows));
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, count_values(p), size, &k->lower));
-    k->upper = (char *)k->lower + (size_t)p->nnz * size;
-    k->pivots = (char *)k->upper + (size_t)p->nnz * size;
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, count_values(p), size, &k->pairs));
+    k->pivots = (char *)k->pairs + 2 * (size_t)p->nnz * size;
     return SPF_OK;
 }
 
@@ -77,9 +76,10 @@ static spf_status attempt(spf_context *ctx, const spfi_schedule *schedule, elimi
 {
     const spfi_csr *p = &k->pattern;
     const int64_t calls = spfi_teams_for(ctx, p->nnz);
-    SPFI_TRY(spfi_fill_bytes(ctx, k->lower, SPFI_PENDING_BYTE,
+    const int64_t window = spfi_schedule_window(schedule, calls, SPFI_LEVELS_TO_ELIMINATE);
+    SPFI_TRY(spfi_fill_bytes(ctx, k->pairs, SPFI_PENDING_BYTE,
                              count_values(p) * (int64_t)spf_type_size(p->type)));
-    SPFI_TRY(run_eliminate_entry(ctx, p->type, calls, spfi_schedule_window(schedule, calls), k));
+    SPFI_TRY(run_eliminate_entry(ctx, p->type, calls, window, k));
     SPFI_TRY(run_pivot_has_failed(ctx, p->type, p->rows, k, &k->failed_row));
     if (k->failed_row < 0)
         return SPF_OK;
@@ -148,9 +148,7 @@ spf_status spfi_eliminate(spf_context *ctx, const spfi_elimination *e, const spf
         SPFI_TRY(raise_shift(ctx, e->options.fixed_shift != 0, &args));
         SPFI_TRY(attempt(ctx, &e->schedule, &args));
     }
-    *out =
-        (spfi_incomplete_factors){e->pattern, e->pattern, args.pivots, args.shift, first_failure};
-    out->lower.values = args.lower;
-    out->upper.values = args.upper;
+    *out = (spfi_incomplete_factors){e->pattern, args.pivots, args.shift, first_failure};
+    out->pairs.values = args.pairs;
     return SPF_OK;
 }

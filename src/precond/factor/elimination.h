@@ -16,10 +16,10 @@ typedef struct {
     spf_factor_options options;
 } spfi_elimination;
 
-/* Temporaries. For the pattern's entry (i, j) below the diagonal, `lower` has L[i, j] and `upper`
- * U[j, i]. L has a unit diagonal, and the pivots are U's. */
+/* Temporaries. For the pattern's entry (i, j) below the diagonal, `pairs` has L[i, j] and then U[j,
+ * i], since they are read together. L has a unit diagonal, and the pivots are U's. */
 typedef struct {
-    spfi_csr lower, upper;
+    spfi_csr pairs;
     void *pivots;
     double shift;
     int64_t failed_row;

@@ -17,8 +17,8 @@
 typedef struct {
     spfi_csr a, pattern;
     const int32_t *order;
-    int32_t *rows; /* of the pattern's entries */
-    spfi_value *lower, *upper, *pivots;
+    int32_t *rows;              /* of the pattern's entries */
+    spfi_value *pairs, *pivots; /* as in spfi_incomplete_factors */
     double shift;
     bool is_cholesky;
     int64_t failed_row; /* in A's numbering */
@@ -38,6 +38,7 @@ typedef struct {
     int32_t i, j;
     int64_t position;
     int64_t in_i, in_j, end_j; /* where the search for shared columns stands */
+    bool has_term;             /* it has found one, which is still to be subtracted */
     bool has_lower, has_upper; /* A[i, j] and A[j, i] are stored */
     spfi_wide lower, upper;    /* those, less the terms so far */
     double largest_term;
@@ -83,6 +84,7 @@ SPFI_INLINE void start_sums(const eliminate_entry_args *k, int64_t position, ent
     s->in_i = spfi_index(k->pattern.offsets, s->i);
     s->in_j = spfi_index(k->pattern.offsets, s->j);
     s->end_j = spfi_index(k->pattern.offsets, s->j + 1) - 1;
+    s->has_term = false;
     read_entries(k, s);
     s->largest_term = spfi_magnitude(s->lower);
 }
@@ -114,11 +116,12 @@ SPFI_INLINE bool find_shared_column(const int32_t *columns, entry_sums *s)
 /* Subtracts the terms of the shared column, unless one is pending. */
 SPFI_INLINE bool subtract_terms(const eliminate_entry_args *k, entry_sums *s)
 {
-    const bool sums_upper = !k->is_cholesky && s->i != s->j;
-    const spfi_polled l_ik = spfi_poll(k->lower + s->in_i);
-    const spfi_polled u_kj = spfi_poll(k->upper + s->in_j);
-    const spfi_polled l_jk = sums_upper ? spfi_poll(k->lower + s->in_j) : spfi_pending_if(false);
-    const spfi_polled u_ki = sums_upper ? spfi_poll(k->upper + s->in_i) : spfi_pending_if(false);
+    spfi_polled l_ik;
+    spfi_polled u_ki;
+    spfi_polled l_jk;
+    spfi_polled u_kj;
+    spfi_poll_pair(k->pairs + 2 * s->in_i, &l_ik, &u_ki);
+    spfi_poll_pair(k->pairs + 2 * s->in_j, &l_jk, &u_kj);
     if (spfi_is_pending(l_ik) || spfi_is_pending(u_kj) || spfi_is_pending(l_jk) ||
         spfi_is_pending(u_ki))
         return false;
@@ -127,6 +130,8 @@ SPFI_INLINE bool subtract_terms(const eliminate_entry_args *k, entry_sums *s)
         s->largest_term = spfi_magnitude(term);
     s->lower -= term;
     s->upper -= spfi_polled_value(l_jk) * spfi_polled_value(u_ki);
+    s->in_i++;
+    s->in_j++;
     return true;
 }
 
@@ -140,12 +145,15 @@ SPFI_INLINE bool pivot_is_sound(const eliminate_entry_args *k, const entry_sums 
            (!k->is_cholesky || have_one_sign(pivot, diagonal_entry(&k->a, 0)));
 }
 
-/* Goes as far as it can, and says whether the results are published. A failed pivot is a NaN. */
+/* Takes one term at most, so that a team's lanes poll together, and says whether the results are
+ * published. A failed pivot is a NaN. */
 SPFI_INLINE bool advance_sums(const eliminate_entry_args *k, entry_sums *s)
 {
-    for (; find_shared_column(k->pattern.columns, s); s->in_i++, s->in_j++)
-        if (!subtract_terms(k, s))
-            return false;
+    if (s->has_term && !subtract_terms(k, s))
+        return false;
+    s->has_term = find_shared_column(k->pattern.columns, s);
+    if (s->has_term)
+        return false;
     if (s->i == s->j) {
         const spfi_wide pivot = k->is_cholesky ? (spfi_wide)spfi_real_part(s->lower) : s->lower;
         spfi_publish(k->pivots + s->i, pivot_is_sound(k, s) ? pivot : (spfi_wide)NAN);
@@ -155,8 +163,8 @@ SPFI_INLINE bool advance_sums(const eliminate_entry_args *k, entry_sums *s)
     if (spfi_is_pending(pivot))
         return false;
     const spfi_wide upper = k->is_cholesky ? spfi_conjugate(s->lower) : s->upper;
-    spfi_publish(k->upper + s->position, s->has_upper ? upper : 0);
-    spfi_publish(k->lower + s->position,
+    spfi_publish(k->pairs + 2 * s->position + 1, s->has_upper ? upper : 0);
+    spfi_publish(k->pairs + 2 * s->position,
                  s->has_lower ? spfi_divide(s->lower, spfi_polled_value(pivot)) : 0);
     return true;
 }

@@ -34,8 +34,7 @@ static spf_status factorize(const spf_operator *op, const spfi_csr *a)
     SPFI_TRY(spfi_eliminate(op->ctx, &f->elimination, a, &factors));
     f->shift = factors.shift;
     f->failed_row = factors.failed_row;
-    SPFI_TRY(spfi_triangle_fill(op->ctx, &factors.lower, NULL, &f->lower.strict));
-    SPFI_TRY(spfi_triangle_fill_transposed(op->ctx, &factors.upper, &f->upper.strict));
+    SPFI_TRY(spfi_triangles_fill(op->ctx, &factors.pairs, &f->lower.strict, &f->upper.strict));
     return spfi_copy_bytes(op->ctx, f->upper.diagonal, factors.pivots,
                            a->rows * (int64_t)spf_type_size(a->type));
 }

@@ -6,7 +6,7 @@
 #ifndef SPFI_PRECOND_FACTOR_PENDING_H
 #define SPFI_PRECOND_FACTOR_PENDING_H
 
-#include "backend/opaque.h"
+#include "backend/kernel.h"
 #include "core/value/traits.h"
 
 enum { SPFI_PENDING_BYTE = 0xff };
@@ -55,6 +55,19 @@ SPFI_INLINE spfi_polled spfi_poll(const void *address)
     for (int i = 0; i < SPFI_POLLED_WORDS; i++)
         bits.words[i] = ((const volatile spfi_polled_word *)address)[i];
     return bits;
+}
+
+/* Two adjacent values, which are aligned as one. */
+SPFI_INLINE void spfi_poll_pair(const spfi_element *pair, spfi_polled *first, spfi_polled *second)
+{
+#if defined(__CUDA_ARCH__) && SPFI_ELEMENT_BYTES == 8
+    const ulonglong2 words = spfi::load_volatile_pair(pair);
+    first->words[0] = words.x;
+    second->words[0] = words.y;
+#else
+    *first = spfi_poll(pair);
+    *second = spfi_poll(pair + 1);
+#endif
 }
 
 SPFI_INLINE spfi_wide spfi_polled_value(spfi_polled bits)

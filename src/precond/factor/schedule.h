@@ -27,12 +27,14 @@ spf_status spfi_schedule_by_level(spfi_pool *pool, const spfi_csr *a, spf_part p
 /* The colours of a's graph. Synchronous; a has rows. */
 spf_status spfi_schedule_by_color(spfi_pool *pool, const spfi_csr *a, spfi_schedule *out);
 
-/* How many of a synchronization-free kernel's calls to run at once. Those of the next few levels
- * load their entries while they wait; more would only crowd the cache with their polling. */
-static inline int64_t spfi_schedule_window(const spfi_schedule *schedule, int64_t calls)
+/* How many of a synchronization-free kernel's calls to run at once. Those of the next levels load
+ * their entries while they wait; more would only crowd the cache with their polling. Elimination
+ * has the more to do meanwhile, as it searches for its terms. */
+enum { SPFI_LEVELS_TO_SUBSTITUTE = 16, SPFI_LEVELS_TO_ELIMINATE = 32 };
+
+static inline int64_t spfi_schedule_window(const spfi_schedule *schedule, int64_t calls, int levels)
 {
-    enum { LEVELS_AHEAD = 8 };
-    return spfi_ceil_div(LEVELS_AHEAD * calls, schedule->levels);
+    return spfi_ceil_div(levels * calls, schedule->levels);
 }
 
 SPF_END_DECLARATIONS

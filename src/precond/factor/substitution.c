@@ -46,7 +46,8 @@ static spf_status launch_all_levels(spf_context *ctx, spf_type type, const spfi_
     k->polls = ctx->machine.is_many_core;
     if (k->polls)
         SPFI_TRY(run_mark_solution_pending(ctx, type, k->end, k));
-    return run_substitute_levels(ctx, type, calls, spfi_schedule_window(schedule, calls), k);
+    return run_substitute_levels(
+        ctx, type, calls, spfi_schedule_window(schedule, calls, SPFI_LEVELS_TO_SUBSTITUTE), k);
 }
 
 spf_status spfi_substitute(spf_context *ctx, const spfi_schedule *schedule,

@@ -25,21 +25,26 @@ spf_status spfi_triangle_start(spfi_pool *pool, const spfi_csr *a, const spfi_sc
     return spfi_alloc(pool, out->nnz, spf_type_size(out->type), &out->values);
 }
 
-static spf_status fill(spf_context *ctx, const spfi_csr *a, const int32_t *order, bool transposed,
-                       const spfi_csr *t)
+static spf_status fill(spf_context *ctx, const fill_renumbered_entry_args *args)
 {
-    const fill_renumbered_entry_args args = {*a, *t, order, transposed, spf_type_size(t->type)};
-    return run_fill_renumbered_entry(ctx, t->offsets, t->rows, t->nnz, &args);
+    const spfi_csr *t = &args->triangle;
+    return run_fill_renumbered_entry(ctx, t->offsets, t->rows, t->nnz, args);
 }
 
 spf_status spfi_triangle_fill(spf_context *ctx, const spfi_csr *a, const int32_t *order,
                               const spfi_csr *triangle)
 {
-    return fill(ctx, a, order, false, triangle);
+    return fill(
+        ctx, &(fill_renumbered_entry_args){*a, *triangle, order, 1, false, spf_type_size(a->type)});
 }
 
-spf_status spfi_triangle_fill_transposed(spf_context *ctx, const spfi_csr *a,
-                                         const spfi_csr *triangle)
+spf_status spfi_triangles_fill(spf_context *ctx, const spfi_csr *pairs, const spfi_csr *lower,
+                               const spfi_csr *upper)
 {
-    return fill(ctx, a, NULL, true, triangle);
+    fill_renumbered_entry_args args = {*pairs, *lower, NULL, 2, false, spf_type_size(pairs->type)};
+    SPFI_TRY(fill(ctx, &args));
+    args.a.values = (char *)pairs->values + args.value_size;
+    args.triangle = *upper;
+    args.transposed = true;
+    return fill(ctx, &args);
 }

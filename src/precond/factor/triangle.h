@@ -27,9 +27,9 @@ spf_status spfi_triangle_start(spfi_pool *pool, const spfi_csr *a, const spfi_sc
 spf_status spfi_triangle_fill(spf_context *ctx, const spfi_csr *a, const int32_t *order,
                               const spfi_csr *triangle);
 
-/* Likewise T[i, j] = A[j, i]. */
-spf_status spfi_triangle_fill_transposed(spf_context *ctx, const spfi_csr *a,
-                                         const spfi_csr *triangle);
+/* Likewise from a matrix with two values for each entry (i, j): L[i, j] and U[j, i]. */
+spf_status spfi_triangles_fill(spf_context *ctx, const spfi_csr *pairs, const spfi_csr *lower,
+                               const spfi_csr *upper);
 
 SPF_END_DECLARATIONS
 

@@ -49,6 +49,7 @@ SPFI_MAP_KERNEL(list_renumbered_row)
 typedef struct {
     spfi_csr a, triangle;
     const int32_t *order; /* or NULL */
+    int stride;           /* of the values of A */
     bool transposed;
     size_t value_size;
 } fill_renumbered_entry_args;
@@ -60,7 +61,7 @@ SPFI_INLINE void fill_renumbered_entry(const fill_renumbered_entry_args *k, int3
     const int32_t i = k->order != NULL ? k->order[row] : row;
     const int32_t j = k->order != NULL ? k->order[column] : column;
     spfi_move(k->value_size, k->triangle.values, position, k->a.values,
-              spfi_csr_position(&k->a, k->transposed ? j : i, k->transposed ? i : j));
+              k->stride * spfi_csr_position(&k->a, k->transposed ? j : i, k->transposed ? i : j));
 }
 SPFI_ENTRY_KERNEL(fill_renumbered_entry)
 
