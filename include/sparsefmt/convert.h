@@ -76,10 +76,15 @@ typedef struct {
     double value_symmetry;
     /* 1 if SPF_ORDERING_RCM is likely to speed up SpMV, judging by a fixed sample; otherwise 0. */
     int64_t reordering_pays;
+    /* The places on the diagonal that store a zero, and those that store nothing. */
+    int64_t zero_diagonals;
+    int64_t missing_diagonals;
+    /* The order of the dense blocks that the entries form, judging by a fixed sample, or 1. */
+    int64_t block_size;
 } spf_profile;
 
 /* clang-format off */
-#define SPF_PROFILE_INIT {sizeof(spf_profile), 0, 0, 0.0, 0.0, 0, {0}, 0, {0}, {0}, SPF_FORMAT_AUTO, {0}, 0, 0.0, 0.0, 0}
+#define SPF_PROFILE_INIT {sizeof(spf_profile), 0, 0, 0.0, 0.0, 0, {0}, 0, {0}, {0}, SPF_FORMAT_AUTO, {0}, 0, 0.0, 0.0, 0, 0, 0, 0}
 /* clang-format on */
 
 /* Measures the rows and the structure of `a` and recommends a format for its context, under

@@ -9,7 +9,7 @@ SPF_BEGIN_DECLARATIONS
 
 typedef struct spf_matrix spf_matrix;
 
-/* Flags of spf_matrix_from_csr and spf_matrix_from_coo. */
+/* Flags of the constructors, here and in interchange.h. */
 enum {
     /* Indices and offsets count from 1. */
     SPF_ONE_BASED = 1,
@@ -24,7 +24,10 @@ enum {
     SPF_SYMMETRIC = 8,
     /* The same, but the mirror is conjugated. A diagonal entry that is not real, beyond rounding,
      * is refused. */
-    SPF_HERMITIAN = 16
+    SPF_HERMITIAN = 16,
+    /* Leave out each entry whose row or column index is negative, as PETSc does, whatever the index
+     * base. Its other index and its value may be anything. Not with SPF_BORROW. */
+    SPF_SKIP_NEGATIVE = 32
 };
 
 /* Makes a CSR matrix from rows + 1 offsets, and columns and values of one length. The arrays may be
