@@ -9,8 +9,9 @@ LOGICALS = set("allowed fixed_shift full_precision reordered reordering_pays sca
 QUANTITIES = set(
     """allowed_formats bandwidth block block_size bytes cached_bytes colors cols count degree device
     empty_rows entries expected_products fallbacks flags format_bytes format_padding histogram
-    hyb_width iterations levels limit max_iterations max_row_length min_row_length n nnz nx ny nz
-    points restart rows seed size stride threads used_bytes width""".split()
+    hyb_width iterations levels limit max_iterations max_row_length min_row_length
+    missing_diagonals n nnz nx ny nz points restart rows seed size stride threads used_bytes width
+    zero_diagonals""".split()
 )
 
 # Parameters that may be left out, as "type name". Options always may.
