@@ -13,8 +13,7 @@ static int64_t line_length(spf_dense block)
     return block.order == SPF_ROW_MAJOR ? block.cols : block.rows;
 }
 
-/* From the first element to the last. */
-static spf_array span_of(spf_dense block)
+spf_array spfi_dense_span(spf_dense block)
 {
     block.values.size =
         block.rows == 0 || block.cols == 0
@@ -28,6 +27,8 @@ static spf_status check_shape(const char *name, spf_dense block, int64_t rows, i
     if (block.order != SPF_ROW_MAJOR && block.order != SPF_COLUMN_MAJOR)
         return SPFI_INVALID("%s has the order %d, neither SPF_ROW_MAJOR nor SPF_COLUMN_MAJOR", name,
                             (int)block.order);
+    if (block.rows < 0)
+        return SPFI_INVALID("%s has the negative number of rows %" PRId64, name, block.rows);
     if (block.cols < 0)
         return SPFI_INVALID("%s has the negative number of columns %" PRId64, name, block.cols);
     if (block.rows != rows)
@@ -43,16 +44,23 @@ static spf_status check_shape(const char *name, spf_dense block, int64_t rows, i
     return SPF_OK;
 }
 
+spf_status spfi_check_dense_shape(const char *name, spf_dense block, spf_type type, int64_t rows,
+                                  int64_t cols)
+{
+    SPFI_TRY(check_shape(name, block, rows, cols));
+    SPFI_TRY(spfi_check_shape(name, block.values, type, block.values.size));
+    if (block.values.size < spfi_dense_span(block).size)
+        return SPFI_INVALID("%s has %" PRId64 " elements where its shape and leading dimension "
+                            "need %" PRId64,
+                            name, block.values.size, spfi_dense_span(block).size);
+    return SPF_OK;
+}
+
 spf_status spfi_check_dense(const spf_context *ctx, const char *name, spf_dense block,
                             spf_type type, int64_t rows, int64_t cols)
 {
-    SPFI_TRY(check_shape(name, block, rows, cols));
-    SPFI_TRY(spfi_check_vector(ctx, name, block.values, type, block.values.size));
-    if (block.values.size < span_of(block).size)
-        return SPFI_INVALID("%s has %" PRId64 " elements where its shape and leading dimension "
-                            "need %" PRId64,
-                            name, block.values.size, span_of(block).size);
-    return SPF_OK;
+    SPFI_TRY(spfi_check_dense_shape(name, block, type, rows, cols));
+    return spfi_check_vector(ctx, name, block.values, type, block.values.size);
 }
 
 /* Whether the lines of `later`, which starts no earlier, fall between those of `first`. */
@@ -72,7 +80,7 @@ spf_status spfi_check_dense_disjoint(const char *name, spf_dense block, const ch
     if ((uintptr_t)block.values.data <= (uintptr_t)other.values.data ? interleave(block, other)
                                                                      : interleave(other, block))
         return SPF_OK;
-    return spfi_check_disjoint(name, span_of(block), other_name, span_of(other));
+    return spfi_check_disjoint(name, spfi_dense_span(block), other_name, spfi_dense_span(other));
 }
 
 spfi_dense spfi_dense_of(spf_dense block)

@@ -18,14 +18,21 @@ typedef struct {
     int64_t rows, cols, row_stride, column_stride;
 } spfi_dense;
 
-/* The block has this type and shape, and its array reaches its last element. On a GPU context it
- * lies in its memory. `name` is the argument's name, for the error message. */
+/* The block has this type and shape, and its array reaches its last element. `name` is the
+ * argument's name, for the error message. */
+spf_status spfi_check_dense_shape(const char *name, spf_dense block, spf_type type, int64_t rows,
+                                  int64_t cols);
+
+/* And, on a GPU context, it lies in its memory. */
 spf_status spfi_check_dense(const spf_context *ctx, const char *name, spf_dense block,
                             spf_type type, int64_t rows, int64_t cols);
 
 /* Two checked blocks of one type share no element. */
 spf_status spfi_check_dense_disjoint(const char *name, spf_dense block, const char *other_name,
                                      spf_dense other);
+
+/* A checked block's array, from its first element to its last. */
+spf_array spfi_dense_span(spf_dense block);
 
 /* A checked block. A single column counts as row-major. */
 spfi_dense spfi_dense_of(spf_dense block);
