@@ -61,6 +61,7 @@ include src/backend/local.mk
 include src/vector/local.mk
 include src/formats/local.mk
 include src/construct/local.mk
+include src/construct/layouts/local.mk
 include src/convert/local.mk
 include src/ops/local.mk
 include src/spgemm/local.mk
@@ -90,6 +91,7 @@ include tests/factor/local.mk
 include tests/amg/local.mk
 include tests/mpi/local.mk
 include tests/interface/local.mk
+include tests/interchange/local.mk
 include tests/ops/local.mk
 include tests/products/local.mk
 include tests/complex/local.mk

@@ -25,6 +25,7 @@
 #include <sparsefmt/dense.h>
 #include <sparsefmt/factor.h>
 #include <sparsefmt/gallery.h>
+#include <sparsefmt/interchange.h>
 #include <sparsefmt/io.h>
 #include <sparsefmt/layout.h>
 #include <sparsefmt/matrix.h>

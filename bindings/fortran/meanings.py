@@ -11,7 +11,7 @@ QUANTITIES = set(
     empty_rows entries expected_products fallbacks flags format_bytes format_padding histogram
     hyb_width iterations levels limit max_iterations max_row_length min_row_length
     missing_diagonals n nnz nx ny nz points restart rows seed size stride threads used_bytes width
-    zero_diagonals""".split()
+    zero_diagonals block_height block_width slice_size""".split()
 )
 
 # Parameters that may be left out, as "type name". Options always may.
@@ -51,8 +51,15 @@ ROLES = {
     "spf_matrix_column": [WRITE],
     "spf_matrix_column_norms": [WRITE],
     "spf_matrix_diagonal": [WRITE],
+    "spf_matrix_from_blocked_ell": [READ_INDICES, READ],
+    "spf_matrix_from_bsr": [READ_INDICES, READ_INDICES, READ],
     "spf_matrix_from_coo": [READ_INDICES, READ_INDICES, READ],
+    "spf_matrix_from_csc": [READ_INDICES, READ_INDICES, READ],
     "spf_matrix_from_csr": [READ_INDICES, READ_INDICES, READ],
+    "spf_matrix_from_dense": [READ],
+    "spf_matrix_from_dia": [READ, READ],
+    "spf_matrix_from_ell": [READ_INDICES, READ],
+    "spf_matrix_from_sliced_ell": [READ_INDICES, READ_INDICES, READ],
     "spf_matrix_indexed_submatrix": [READ_INDICES, READ_INDICES],
     "spf_matrix_inverse_diagonal": [WRITE],
     "spf_matrix_ordering": [WRITE_INDICES],
@@ -64,7 +71,13 @@ ROLES = {
     "spf_matrix_scale_columns": [READ],
     "spf_matrix_scale_rows": [READ],
     "spf_matrix_set_values": [READ],
+    "spf_matrix_to_bsr": [WRITE_INDICES, WRITE_INDICES, WRITE],
+    "spf_matrix_to_csc": [WRITE_INDICES, WRITE_INDICES, WRITE],
     "spf_matrix_to_csr": [WRITE_INDICES, WRITE_INDICES, WRITE],
+    "spf_matrix_to_dense": [WRITE],
+    "spf_matrix_to_dia": [WRITE, WRITE],
+    "spf_matrix_to_ell": [WRITE_INDICES, WRITE],
+    "spf_matrix_to_sliced_ell": [WRITE_INDICES, WRITE_INDICES, WRITE],
     "spf_matrix_zero_rows": [READ_INDICES],
     "spf_matrix_zero_rows_columns": [READ_INDICES, READ, WRITE],
     "spf_operator_apply": [READ, WRITE],
@@ -90,16 +103,21 @@ ROLES = {
     "spf_vector_unpermute": [READ, READ_INDICES, WRITE],
 }
 
+# Arrays of integers that do not count from 1, by the parameter's name.
+DISTANCES = {"diagonals"}
+
 # These take indices from 1 themselves, given SPF_ONE_BASED.
-CONSTRUCTORS = {"spf_matrix_from_coo", "spf_matrix_from_csr"}
+CONSTRUCTORS = {name for name in ROLES if name.startswith("spf_matrix_from_")}
+EXPORTERS = {name for name in ROLES if name.startswith("spf_matrix_to_")}
 
 # These take host memory on a GPU too.
-TAKE_HOST_MEMORY = CONSTRUCTORS | {
+TAKE_HOST_MEMORY = {
+    *CONSTRUCTORS,
+    *EXPORTERS,
     "spf_array_copy",
     "spf_array_write",
     "spf_matrix_assemble",
     "spf_matrix_set_values",
-    "spf_matrix_to_csr",
     "spf_operator_from_diagonal",
 }
 

@@ -72,7 +72,8 @@ def type_choices(f: Function) -> list[dict[Variable, str]]:
     if f.name == "spf_array_copy":
         pairs = [(t, VIEW) for t in elements] + [(VIEW, t) for t in [*elements, VIEW]]
         return [dict(zip(roles, pair)) for pair in pairs]
-    indices = [v for v in roles if roles[v] in (meanings.READ_INDICES, meanings.WRITE_INDICES)]
+    index_roles = (meanings.READ_INDICES, meanings.WRITE_INDICES)
+    indices = [v for v in roles if roles[v] in index_roles or v.name in meanings.DISTANCES]
     others = [v for v in roles if v not in indices]
     return [
         dict(zip(indices, kinds)) | dict.fromkeys(others, element)

@@ -165,6 +165,50 @@ static inline spf_status spf_cusparse_view_create(const spf_matrix *a, spf_cuspa
     return status;
 }
 
+/* What a descriptor says of itself. `outer` is offsets, or COO's row indices. */
+typedef struct {
+    int64_t rows, cols, count;
+    const void *outer, *inner, *values;
+    cusparseIndexType_t outer_type, inner_type;
+    cusparseIndexBase_t base;
+    cudaDataType type;
+    int64_t block_size, width; /* of blocked ELL */
+} spfi_cusparse_fields;
+
+static inline spf_status spfi_cusparse_get(cusparseConstSpMatDescr_t descriptor,
+                                           cusparseFormat_t format, spfi_cusparse_fields *f)
+{
+    switch (format) {
+    case CUSPARSE_FORMAT_CSR:
+        return spfi_cusparse_check(
+            cusparseConstCsrGet(descriptor, &f->rows, &f->cols, &f->count, &f->outer, &f->inner,
+                                &f->values, &f->outer_type, &f->inner_type, &f->base, &f->type));
+    case CUSPARSE_FORMAT_CSC:
+        return spfi_cusparse_check(
+            cusparseConstCscGet(descriptor, &f->rows, &f->cols, &f->count, &f->outer, &f->inner,
+                                &f->values, &f->outer_type, &f->inner_type, &f->base, &f->type));
+    case CUSPARSE_FORMAT_COO:
+        return spfi_cusparse_check(cusparseConstCooGet(descriptor, &f->rows, &f->cols, &f->count,
+                                                       &f->outer, &f->inner, &f->values,
+                                                       &f->inner_type, &f->base, &f->type));
+    case CUSPARSE_FORMAT_BLOCKED_ELL:
+        return spfi_cusparse_check(
+            cusparseConstBlockedEllGet(descriptor, &f->rows, &f->cols, &f->block_size, &f->width,
+                                       &f->inner, &f->values, &f->inner_type, &f->base, &f->type));
+    case CUSPARSE_FORMAT_BSR:
+        return spf_set_error(SPF_ERROR_UNSUPPORTED,
+                             "cuSPARSE does not give a BSR descriptor's "
+                             "arrays back; pass them to spf_matrix_from_bsr");
+    case CUSPARSE_FORMAT_SLICED_ELLPACK:
+        return spf_set_error(SPF_ERROR_UNSUPPORTED,
+                             "cuSPARSE does not give a sliced ELL descriptor's arrays back; pass "
+                             "them to spf_matrix_from_sliced_ell");
+    default:
+        return spf_set_error(SPF_ERROR_UNSUPPORTED,
+                             "the cuSPARSE descriptor is not CSR, CSC, COO or blocked ELL");
+    }
+}
+
 static inline spf_array spfi_cusparse_indices(const void *data, int64_t size,
                                               cusparseIndexType_t type)
 {
@@ -172,65 +216,133 @@ static inline spf_array spfi_cusparse_indices(const void *data, int64_t size,
                                       : spf_array_i32((const int32_t *)data, size);
 }
 
-/* Whether the library has that type of values. If so, *out is the array. */
-static inline int spfi_cusparse_values(const void *data, int64_t size, cudaDataType type,
-                                       spf_array *out)
+static inline spf_status spfi_cusparse_values(const void *data, int64_t size, cudaDataType type,
+                                              spf_array *out)
 {
     switch (type) {
     case CUDA_R_32F:
         *out = spf_array_f32((const float *)data, size);
-        return 1;
+        return SPF_OK;
     case CUDA_R_64F:
         *out = spf_array_f64((const double *)data, size);
-        return 1;
+        return SPF_OK;
     case CUDA_C_32F:
         *out = spf_array_c64(data, size);
-        return 1;
+        return SPF_OK;
     case CUDA_C_64F:
         *out = spf_array_c128(data, size);
-        return 1;
+        return SPF_OK;
     default:
-        return 0;
+        return spf_set_error(SPF_ERROR_UNSUPPORTED,
+                             "the cuSPARSE descriptor's values are neither float nor double");
     }
 }
 
-/* spf_matrix_from_csr on the arrays of a cuSPARSE CSR descriptor, with the same flags; SPF_BORROW
- * avoids the copy. The index base is the descriptor's. Synchronous. Another format, 16-bit indices,
- * or values other than real or complex float and double give SPF_ERROR_UNSUPPORTED. */
+static inline spf_status spfi_cusparse_blocked_ell(spf_context *ctx, const spfi_cusparse_fields *f,
+                                                   spf_array values, unsigned flags,
+                                                   spf_matrix **out)
+{
+    const spf_dense block = {values, f->rows, f->width, f->width, SPF_ROW_MAJOR};
+    const int64_t size = f->block_size > 0 ? f->block_size : 1;
+    const spf_array columns =
+        spfi_cusparse_indices(f->inner, f->rows / size * (f->width / size), f->inner_type);
+    return spf_matrix_from_blocked_ell(ctx, f->cols, f->block_size, columns, block, flags, out);
+}
+
+static inline spf_status spfi_cusparse_construct(spf_context *ctx, cusparseFormat_t format,
+                                                 const spfi_cusparse_fields *f, unsigned flags,
+                                                 spf_matrix **out)
+{
+    const int64_t lines = format == CUSPARSE_FORMAT_CSC ? f->cols : f->rows;
+    const spf_array offsets =
+        spfi_cusparse_indices(f->outer, f->outer != NULL ? lines + 1 : 0, f->outer_type);
+    const spf_array inner = spfi_cusparse_indices(f->inner, f->count, f->inner_type);
+    const int64_t size = format == CUSPARSE_FORMAT_BLOCKED_ELL ? f->rows * f->width : f->count;
+    spf_array values = SPF_ARRAY_INIT;
+    const spf_status status = spfi_cusparse_values(f->values, size, f->type, &values);
+    if (status != SPF_OK)
+        return status;
+    if (f->outer_type == CUSPARSE_INDEX_16U || f->inner_type == CUSPARSE_INDEX_16U)
+        return spf_set_error(SPF_ERROR_UNSUPPORTED, "the cuSPARSE descriptor has 16-bit indices");
+    switch (format) {
+    case CUSPARSE_FORMAT_CSR:
+        return spf_matrix_from_csr(ctx, f->rows, f->cols, offsets, inner, values, flags, out);
+    case CUSPARSE_FORMAT_CSC:
+        return spf_matrix_from_csc(ctx, f->rows, f->cols, offsets, inner, values, flags, out);
+    case CUSPARSE_FORMAT_COO:
+        return spf_matrix_from_coo(ctx, f->rows, f->cols,
+                                   spfi_cusparse_indices(f->outer, f->count, f->inner_type), inner,
+                                   values, flags, out);
+    default:
+        return spfi_cusparse_blocked_ell(ctx, f, values, flags, out);
+    }
+}
+
+static inline spf_status spfi_cusparse_require(const void *descriptor, spf_matrix **out)
+{
+    if (out != NULL)
+        *out = NULL;
+    return descriptor != NULL
+               ? SPF_OK
+               : spf_set_error(SPF_ERROR_INVALID_ARGUMENT, "the argument `descriptor` is NULL");
+}
+
+/* Makes a matrix from a CSR, CSC, COO or blocked ELL descriptor, with the flags of that layout's
+ * constructor; for CSR, SPF_BORROW avoids the copy. The index base is the descriptor's. Of a batch
+ * it takes the first. Synchronous.
+ *
+ * 16-bit indices, and values other than real or complex float and double, give
+ * SPF_ERROR_UNSUPPORTED. So do BSR and sliced ELL, whose arrays cuSPARSE has no call to give back:
+ * pass those to the constructors in interchange.h. */
 static inline spf_status spf_matrix_from_cusparse(spf_context *ctx,
                                                   cusparseConstSpMatDescr_t descriptor,
                                                   unsigned flags, spf_matrix **out)
 {
-    int64_t rows = 0, cols = 0, nnz = 0;
-    const void *offsets = NULL, *columns = NULL, *values = NULL;
-    cusparseIndexType_t offset_type = CUSPARSE_INDEX_32I, column_type = CUSPARSE_INDEX_32I;
-    cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
+    spfi_cusparse_fields fields = {0,
+                                   0,
+                                   0,
+                                   NULL,
+                                   NULL,
+                                   NULL,
+                                   CUSPARSE_INDEX_32I,
+                                   CUSPARSE_INDEX_32I,
+                                   CUSPARSE_INDEX_BASE_ZERO,
+                                   CUDA_R_64F,
+                                   0,
+                                   0};
     cusparseFormat_t format = CUSPARSE_FORMAT_CSR;
-    cudaDataType type = CUDA_R_64F;
-    spf_array typed_values = SPF_ARRAY_INIT;
-    if (out != NULL)
-        *out = NULL;
-    if (descriptor == NULL)
-        return spf_set_error(SPF_ERROR_INVALID_ARGUMENT, "the argument `descriptor` is NULL");
-    cusparseStatus_t status = cusparseSpMatGetFormat(descriptor, &format);
-    if (format != CUSPARSE_FORMAT_CSR)
-        return spf_set_error(SPF_ERROR_UNSUPPORTED, "the cuSPARSE descriptor is not CSR");
-    if (status == CUSPARSE_STATUS_SUCCESS)
-        status = cusparseConstCsrGet(descriptor, &rows, &cols, &nnz, &offsets, &columns, &values,
-                                     &offset_type, &column_type, &base, &type);
-    if (status != CUSPARSE_STATUS_SUCCESS)
-        return spfi_cusparse_check(status);
-    if (!spfi_cusparse_values(values, nnz, type, &typed_values))
-        return spf_set_error(SPF_ERROR_UNSUPPORTED,
-                             "the cuSPARSE descriptor's values are neither float nor double");
-    if (offset_type == CUSPARSE_INDEX_16U || column_type == CUSPARSE_INDEX_16U)
-        return spf_set_error(SPF_ERROR_UNSUPPORTED, "the cuSPARSE descriptor has 16-bit indices");
+    spf_status status = spfi_cusparse_require(descriptor, out);
+    if (status == SPF_OK)
+        status = spfi_cusparse_check(cusparseSpMatGetFormat(descriptor, &format));
+    if (status == SPF_OK)
+        status = spfi_cusparse_get(descriptor, format, &fields);
+    if (status != SPF_OK)
+        return status;
     flags &= ~(unsigned)SPF_ONE_BASED;
-    return spf_matrix_from_csr(
-        ctx, rows, cols,
-        spfi_cusparse_indices(offsets, offsets != NULL ? rows + 1 : 0, offset_type),
-        spfi_cusparse_indices(columns, nnz, column_type), typed_values,
-        base == CUSPARSE_INDEX_BASE_ONE ? flags | SPF_ONE_BASED : flags, out);
+    if (fields.base == CUSPARSE_INDEX_BASE_ONE)
+        flags |= SPF_ONE_BASED;
+    return spfi_cusparse_construct(ctx, format, &fields, flags, out);
+}
+
+/* spf_matrix_from_dense on a dense matrix's descriptor; otherwise the same. */
+static inline spf_status spf_matrix_from_cusparse_dense(spf_context *ctx,
+                                                        cusparseConstDnMatDescr_t descriptor,
+                                                        unsigned flags, spf_matrix **out)
+{
+    spf_dense block = {SPF_ARRAY_INIT, 0, 0, 0, SPF_ROW_MAJOR};
+    const void *values = NULL;
+    cudaDataType type = CUDA_R_64F;
+    cusparseOrder_t order = CUSPARSE_ORDER_ROW;
+    spf_status status = spfi_cusparse_require(descriptor, out);
+    if (status == SPF_OK)
+        status = spfi_cusparse_check(cusparseConstDnMatGet(descriptor, &block.rows, &block.cols,
+                                                           &block.leading, &values, &type, &order));
+    block.order = order == CUSPARSE_ORDER_ROW ? SPF_ROW_MAJOR : SPF_COLUMN_MAJOR;
+    const int64_t lines = order == CUSPARSE_ORDER_ROW ? block.rows : block.cols;
+    if (status == SPF_OK)
+        status = spfi_cusparse_values(values, values != NULL ? lines * block.leading : 0, type,
+                                      &block.values);
+    return status != SPF_OK ? status : spf_matrix_from_dense(ctx, block, flags, out);
 }
 
 SPF_END_DECLARATIONS

@@ -27,7 +27,10 @@ enum {
     SPF_HERMITIAN = 16,
     /* Leave out each entry whose row or column index is negative, as PETSc does, whatever the index
      * base. Its other index and its value may be anything. Not with SPF_BORROW. */
-    SPF_SKIP_NEGATIVE = 32
+    SPF_SKIP_NEGATIVE = 32,
+    /* Leave out each value that is given as zero, of either sign, such as those that fill BSR's
+     * blocks. Not with SPF_BORROW or SPF_KEEP_ASSEMBLY. */
+    SPF_SKIP_ZEROS = 64
 };
 
 /* Makes a CSR matrix from rows + 1 offsets, and columns and values of one length. The arrays may be

@@ -35,7 +35,7 @@ static spf_status sort_triplets(spf_context *ctx, const spfi_triplets *t, spfi_i
     if (ordered)
         return keys_in_order(ctx, t, t->row_indices, *order, rows);
 
-    SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, t->count, t->count, order));
+    SPFI_TRY(spfi_alloc_indices(&ctx->temporaries, t->count, spfi_max(t->count, t->inputs), order));
     SPFI_TRY(spfi_sequence(ctx, *order, t->count));
     SPFI_TRY(is_ordered(ctx, t, t->columns, t->columns, &ordered));
     if (!ordered) {
@@ -67,7 +67,6 @@ static spf_status trace_to_sources(spf_context *ctx, const spfi_triplets *t,
                                    spfi_assembly *assembly)
 {
     const spfi_indices order = assembly->order;
-    assembly->inputs = t->inputs;
     if (order.data == NULL) {
         assembly->order = t->sources;
         return SPF_OK;
@@ -77,7 +76,7 @@ static spf_status trace_to_sources(spf_context *ctx, const spfi_triplets *t,
 
 spf_status spfi_assemble(spf_context *ctx, const spfi_triplets *t, bool keep, spf_matrix **out)
 {
-    spfi_assembly assembly = {.inputs = t->count, .terms = t->count};
+    spfi_assembly assembly = {.inputs = t->inputs, .terms = t->count};
     int32_t *rows = NULL;
     int32_t *columns = NULL;
     if (!keep && !spfi_is_gpu(ctx) && t->count > 0 && t->count <= INT32_MAX)

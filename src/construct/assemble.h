@@ -13,14 +13,13 @@ typedef struct {
     int base;
     spfi_indices row_indices, columns;
     const void *values;
-    /* If there are any: which of the caller's `inputs` values each triplet has, as in a map's
-     * `order`. */
+    /* For a map: which of the caller's `inputs` values each triplet has, as in its `order`. */
     spfi_indices sources;
     int64_t inputs;
 } spfi_triplets;
 
-/* Appends the mirror of each triplet off the diagonal, in temporaries. Refuses triplets on both
- * sides of it. Synchronous. */
+/* Appends the mirror of each triplet off the diagonal, in temporaries, and gives all of them
+ * sources. It leaves the values alone. Refuses triplets on both sides of it. Synchronous. */
 spf_status spfi_mirror_triplets(spf_context *ctx, bool hermitian, spfi_triplets *triplets);
 
 /* Whether a Hermitian matrix could not have this on its diagonal. Assembly may leave a trace of an

@@ -1,9 +1,15 @@
-/* The last step of assembly. */
+/* The steps of assembly that read values. */
 #ifndef SPFI_CONSTRUCT_ASSEMBLE_VALUES_KERNELS_H
 #define SPFI_CONSTRUCT_ASSEMBLE_VALUES_KERNELS_H
 
 #include "backend/kernel.h"
 #include "construct/assembly_map.h"
+
+typedef struct {
+    spfi_indices sources;
+    const spfi_value *inputs;
+    spfi_value *values;
+} fetch_input_args;
 
 typedef struct {
     spfi_assembly assembly;
@@ -13,6 +19,11 @@ typedef struct {
 } fill_entry_args;
 
 #ifdef SPFI_TYPED
+
+SPFI_INLINE void fetch_input(const fetch_input_args *k, int64_t i)
+{
+    k->values[i] = spfi_ordered_input(k->sources, k->inputs, i);
+}
 
 SPFI_INLINE void fill_entry(const fill_entry_args *k, int64_t position)
 {
@@ -24,6 +35,7 @@ SPFI_INLINE void fill_entry(const fill_entry_args *k, int64_t position)
 
 #endif
 
+SPFI_TYPED_KERNEL(MAP, fetch_input)
 SPFI_TYPED_KERNEL(MAP, fill_entry)
 
 #endif

@@ -7,12 +7,13 @@
 typedef struct {
     spfi_indices indices;
     int64_t base, size;
+    bool allows_negative;
 } out_of_range_args;
 
 SPFI_INLINE bool out_of_range(const out_of_range_args *k, int64_t i)
 {
     const int64_t index = spfi_index(k->indices, i);
-    return index < k->base || index >= k->base + k->size;
+    return index < 0 ? !k->allows_negative : index < k->base || index >= k->base + k->size;
 }
 SPFI_FIND_KERNEL(out_of_range)
 
@@ -42,11 +43,12 @@ typedef struct {
     uint32_t *disordered;
 } check_row_order_args;
 
-/* Notes whether any entry fails to come after the one before it in its row. */
+/* Notes whether any entry is negative, or fails to come after the one before it in its row. */
 SPFI_INLINE void check_row_order(const check_row_order_args *k, int32_t row, int64_t position)
 {
-    if (position > 0 && spfi_index(k->columns, position) <= spfi_index(k->columns, position - 1) &&
-        position > spfi_index(k->offsets, row))
+    const int64_t column = spfi_index(k->columns, position);
+    if (column < 0 || (position > 0 && column <= spfi_index(k->columns, position - 1) &&
+                       position > spfi_index(k->offsets, row)))
         spfi_atomic_raise(k->disordered);
 }
 SPFI_ENTRY_KERNEL(check_row_order)

@@ -15,7 +15,8 @@ static spf_status find_witness(spf_context *ctx, const spfi_triplets *t, index_i
     if (w->entry < 0)
         return SPF_OK;
     SPFI_TRY(spfi_read_index(ctx, t->row_indices, w->entry, &w->row));
-    return spfi_read_index(ctx, t->columns, w->entry, &w->column);
+    SPFI_TRY(spfi_read_index(ctx, t->columns, w->entry, &w->column));
+    return t->sources.data != NULL ? spfi_read_index(ctx, t->sources, w->entry, &w->entry) : SPF_OK;
 }
 
 static spf_status check_one_sided(spf_context *ctx, bool hermitian, const spfi_triplets *t)
@@ -38,30 +39,23 @@ spf_status spfi_mirror_triplets(spf_context *ctx, bool hermitian, spfi_triplets 
     spfi_pool *pool = &ctx->temporaries;
     const int64_t given = triplets->count;
     mirror_triplet_args args = {.given = *triplets, .conjugates = hermitian};
-    spf_array values = {NULL, 0, triplets->type};
+    int64_t count = 0;
     SPFI_TRY(check_one_sided(ctx, hermitian, triplets));
     SPFI_TRY(spfi_alloc_indices(pool, given + 1, given, &args.mirrors_before));
     SPFI_TRY(run_flag_off_diagonal(ctx, given, &args));
-    SPFI_TRY(spfi_scan(ctx, args.mirrors_before, given, &values.size));
-    values.size += given;
+    SPFI_TRY(spfi_scan(ctx, args.mirrors_before, given, &count));
+    count += given;
 
-    SPFI_TRY(spfi_alloc(pool, values.size, sizeof *args.rows, &args.rows));
-    SPFI_TRY(spfi_alloc(pool, values.size, sizeof *args.columns, &args.columns));
-    SPFI_TRY(spfi_alloc_indices(pool, values.size, given, &args.sources));
+    SPFI_TRY(spfi_alloc(pool, count, sizeof *args.rows, &args.rows));
+    SPFI_TRY(spfi_alloc(pool, count, sizeof *args.columns, &args.columns));
+    SPFI_TRY(spfi_alloc_indices(pool, count, triplets->inputs, &args.sources));
     SPFI_TRY(run_mirror_triplet(ctx, given, &args));
-    SPFI_TRY(spfi_alloc(pool, values.size, spf_type_size(values.type), &values.data));
-    SPFI_TRY(run_fetch_input(ctx, values.type, values.size,
-                             &(fetch_input_args){args.sources, triplets->values, values.data}));
     spfi_free(pool, args.mirrors_before.data);
-    *triplets = (spfi_triplets){.rows = args.given.rows,
-                                .cols = args.given.cols,
-                                .count = values.size,
-                                .type = values.type,
-                                .row_indices = spfi_narrow_indices(args.rows),
-                                .columns = spfi_narrow_indices(args.columns),
-                                .values = values.data,
-                                .sources = args.sources,
-                                .inputs = given};
+    triplets->count = count;
+    triplets->base = 0;
+    triplets->row_indices = spfi_narrow_indices(args.rows);
+    triplets->columns = spfi_narrow_indices(args.columns);
+    triplets->sources = args.sources;
     return SPF_OK;
 }
 

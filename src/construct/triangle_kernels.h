@@ -39,13 +39,15 @@ SPFI_INLINE void put_triplet(const mirror_triplet_args *k, int64_t place, int64_
 }
 
 /* The mirrors keep the order of their originals, so duplicates sum to the same bits in both. */
-SPFI_INLINE void mirror_triplet(const mirror_triplet_args *k, int64_t source)
+SPFI_INLINE void mirror_triplet(const mirror_triplet_args *k, int64_t place)
 {
-    const int64_t i = spfi_index(k->given.row_indices, source);
-    const int64_t j = spfi_index(k->given.columns, source);
-    put_triplet(k, source, i, j, source);
+    const int64_t i = spfi_index(k->given.row_indices, place);
+    const int64_t j = spfi_index(k->given.columns, place);
+    const int64_t source =
+        k->given.sources.data != NULL ? spfi_index(k->given.sources, place) : place;
+    put_triplet(k, place, i, j, source);
     if (i != j)
-        put_triplet(k, k->given.count + spfi_index(k->mirrors_before, source), j, i,
+        put_triplet(k, k->given.count + spfi_index(k->mirrors_before, place), j, i,
                     k->conjugates ? ~source : source);
 }
 SPFI_MAP_KERNEL(mirror_triplet)

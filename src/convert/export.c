@@ -1,8 +1,7 @@
 /* Copying a matrix out as CSR. */
-#include "convert/to_csr.h"
+#include "convert/export.h"
 
-/* Where the caller's array is not one that a kernel can fill, a temporary of `type` stands in. */
-static spf_status stand_in(spf_context *ctx, spf_array given, spf_type type, spf_array *out)
+spf_status spfi_stand_in(spf_context *ctx, spf_array given, spf_type type, spf_array *out)
 {
     *out = given;
     out->type = type;
@@ -11,41 +10,44 @@ static spf_status stand_in(spf_context *ctx, spf_array given, spf_type type, spf
     return spfi_alloc(&ctx->temporaries, given.size, spf_type_size(type), &out->data);
 }
 
-static spf_status export_entries(const spf_matrix *a, spf_array columns, spf_array values)
+spf_status spfi_deliver(spf_context *ctx, spf_array stand_in, spf_array given)
 {
-    spf_array own_columns;
-    spf_array own_values;
-    SPFI_TRY(stand_in(a->ctx, columns, SPF_I32, &own_columns));
-    SPFI_TRY(stand_in(a->ctx, values, a->type, &own_values));
-    SPFI_TRY(spfi_to_csr(a, own_columns.data, own_values.data));
-    if (own_columns.data != columns.data)
-        SPFI_TRY(spfi_transfer(a->ctx, own_columns, columns));
-    return own_values.data != values.data ? spfi_transfer(a->ctx, own_values, values) : SPF_OK;
+    return stand_in.data != given.data ? spfi_transfer(ctx, stand_in, given) : SPF_OK;
 }
 
-static spf_status export_csr(const spf_matrix *a, spf_array offsets, spf_array columns,
-                             spf_array values)
+spf_status spfi_check_export(spfi_export to, spf_type type, spfi_export_sizes sizes)
 {
-    SPFI_TRY(export_entries(a, columns, values));
-    return offsets.data != a->offsets.data
-               ? spfi_transfer(a->ctx, spfi_array_of(a->offsets, a->rows + 1), offsets)
-               : SPF_OK;
+    SPFI_TRY(spfi_check_indices("offsets", to.offsets, sizes.lines + 1));
+    SPFI_TRY(spfi_check_indices(sizes.indices_name, to.indices, sizes.indices));
+    SPFI_TRY(spfi_check_shape("values", to.values, type, sizes.values));
+    if (to.offsets.type == SPF_I32 && sizes.indices > INT32_MAX)
+        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT, "%" PRId64 " %s need offsets of type i64",
+                         sizes.indices, sizes.items);
+    SPFI_TRY(spfi_check_disjoint("offsets", to.offsets, sizes.indices_name, to.indices));
+    SPFI_TRY(spfi_check_disjoint("offsets", to.offsets, "values", to.values));
+    return spfi_check_disjoint(sizes.indices_name, to.indices, "values", to.values);
+}
+
+spf_status spfi_export_csr(const spf_matrix *a, spfi_export to)
+{
+    spf_array columns;
+    spf_array values;
+    SPFI_TRY(spfi_stand_in(a->ctx, to.indices, SPF_I32, &columns));
+    SPFI_TRY(spfi_stand_in(a->ctx, to.values, a->type, &values));
+    SPFI_TRY(spfi_to_csr(a, columns.data, values.data));
+    SPFI_TRY(spfi_deliver(a->ctx, columns, to.indices));
+    SPFI_TRY(spfi_deliver(a->ctx, values, to.values));
+    return spfi_deliver(a->ctx, spfi_array_of(a->offsets, a->rows + 1), to.offsets);
 }
 
 spf_status spf_matrix_to_csr(const spf_matrix *a, spf_array offsets, spf_array columns,
                              spf_array values)
 {
+    const spfi_export to = {offsets, columns, values};
     spfi_call call;
     SPFI_REQUIRE(a);
-    SPFI_TRY(spfi_check_indices("offsets", offsets, a->rows + 1));
-    SPFI_TRY(spfi_check_indices("columns", columns, a->nnz));
-    SPFI_TRY(spfi_check_shape("values", values, a->type, a->nnz));
-    if (offsets.type == SPF_I32 && a->nnz > INT32_MAX)
-        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT, "%" PRId64 " entries need offsets of type i64",
-                         a->nnz);
-    SPFI_TRY(spfi_check_disjoint("offsets", offsets, "columns", columns));
-    SPFI_TRY(spfi_check_disjoint("offsets", offsets, "values", values));
-    SPFI_TRY(spfi_check_disjoint("columns", columns, "values", values));
+    SPFI_TRY(spfi_check_export(to, a->type,
+                               (spfi_export_sizes){a->rows, a->nnz, a->nnz, "columns", "entries"}));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_leave(&call, export_csr(a, offsets, columns, values));
+    return spfi_leave(&call, spfi_export_csr(a, to));
 }

@@ -10,6 +10,7 @@ libspfi_la_SOURCES += \
 	src/convert/csr_to_hyb.c \
 	src/convert/csr_to_packed.c \
 	src/convert/export.c \
+	src/convert/export.h \
 	src/convert/fill.c \
 	src/convert/fill.h \
 	src/convert/profile.c \

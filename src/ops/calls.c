@@ -54,7 +54,7 @@ spf_status spfi_check_index(const char *what, int64_t index, int64_t count)
 spf_status spfi_check_index_range(spf_context *ctx, const char *name, spf_array indices,
                                   const char *what, int64_t count)
 {
-    const out_of_range_args args = {spfi_indices_of(indices), 0, count};
+    const out_of_range_args args = {spfi_indices_of(indices), 0, count, false};
     int64_t first = -1;
     int64_t index = 0;
     SPFI_TRY(run_out_of_range(ctx, indices.size, &args, &first));

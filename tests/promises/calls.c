@@ -595,6 +595,8 @@ void try_every_call(sweep how, test_cell cell)
         vector_calls(&t);
         (test_is_complex(cell.type) ? complex_vector_calls : real_vector_calls)(&t);
         construction_calls(&t);
+        interchange_input_calls(&t);
+        interchange_output_calls(&t);
         file_calls(&t);
         solver_calls(&t);
         composing_calls(&t);

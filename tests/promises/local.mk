@@ -15,6 +15,7 @@ tests_test_promises_SOURCES = \
 	tests/promises/calls.c \
 	tests/promises/chains.c \
 	tests/promises/destruction.c \
+	tests/promises/interchange_calls.c \
 	tests/promises/ledger.c tests/promises/ledger.h \
 	tests/promises/limits.c \
 	tests/promises/main.c \

@@ -93,16 +93,23 @@ static int64_t extent(trial *t, int64_t good)
     return spoils(t, "an extent that is one too small") ? good - 1 : dimension(t, good);
 }
 
-spf_dense block(trial *t, spf_dense good)
+spf_dense any_block(trial *t, spf_dense good, unsigned demands)
 {
     good.values = spoils(t, "an element too few")
                       ? spf_array_slice(good.values, 0, good.values.size - 1)
-                      : array(t, good.values, RESIDENT | TYPED);
-    good.rows = extent(t, good.rows);
-    good.cols = extent(t, good.cols);
+                      : array(t, good.values, demands);
+    good.rows = dimension(t, good.rows);
+    good.cols = dimension(t, good.cols);
     good.leading = extent(t, good.leading);
     good.order = (spf_order)enumerator(t, (int)good.order);
     return good;
+}
+
+spf_dense block(trial *t, spf_dense good)
+{
+    good.rows -= spoils(t, "a row too few");
+    good.cols -= spoils(t, "a column too few");
+    return any_block(t, good, RESIDENT | TYPED);
 }
 
 double finite_scalar(trial *t, double good)

@@ -18,6 +18,8 @@ spf_array array(trial *t, spf_array good, unsigned demands);
 spf_array vector(trial *t, spf_array good);
 /* A block without gaps, whose shape and type are fixed by the other arguments. */
 spf_dense block(trial *t, spf_dense good);
+/* One that may lie anywhere, and might be smaller. */
+spf_dense any_block(trial *t, spf_dense good, unsigned demands);
 
 double finite_scalar(trial *t, double good);
 spf_complex finite_complex(trial *t, double re, double im);

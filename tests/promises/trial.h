@@ -54,6 +54,10 @@ struct trial {
 /* Runs every call through the sweep. Those that take no matrix run in the CSR cells only. */
 void try_every_call(sweep how, test_cell cell);
 
+/* Two of its groups. */
+void interchange_input_calls(trial *t);
+void interchange_output_calls(trial *t);
+
 /* Frees the trial's scene; and makes a fresh one. */
 void trial_clear_scene(trial *t);
 void trial_new_scene(trial *t);

@@ -1,0 +1,58 @@
+#include "construct/layouts/common.h"
+
+spf_status spfi_check_extent(const char *name, int64_t extent)
+{
+    if (extent < 1 || extent > INT32_MAX)
+        return SPFI_INVALID("%s is %" PRId64 ", but must be from 1 to %d", name, extent, INT32_MAX);
+    return SPF_OK;
+}
+
+spf_status spfi_check_divisor(const char *name, int64_t extent, int64_t size, const char *what)
+{
+    SPFI_TRY(spfi_check_extent(name, extent));
+    if (size % extent != 0)
+        return SPFI_INVALID("%s is %" PRId64 ", which does not divide the %" PRId64 " %s", name,
+                            extent, size, what);
+    return SPF_OK;
+}
+
+unsigned spfi_flags_without_indices(unsigned flags)
+{
+    flags &= ~(unsigned)SPF_ONE_BASED;
+    return (flags & SPF_KEEP_ASSEMBLY) != 0 ? flags : flags | SPF_SKIP_ZEROS;
+}
+
+spf_status spfi_check_dense_input(const spfi_input *in, const char *layout, spf_dense values,
+                                  spf_matrix **out)
+{
+    SPFI_TRY(spfi_check_input(in, layout, out));
+    return spfi_check_dense_shape("values", values, values.values.type, values.rows, values.cols);
+}
+
+spf_status spfi_stage_dense(spf_context *ctx, spf_dense *block)
+{
+    spf_array span = spfi_dense_span(*block);
+    SPFI_TRY(spfi_stage(ctx, &span));
+    block->values.data = span.data;
+    return SPF_OK;
+}
+
+spf_status spfi_stand_in_dense(spf_context *ctx, spf_dense given, spf_dense *out)
+{
+    *out = given;
+    out->values = spfi_dense_span(given);
+    if (out->values.size > given.rows * given.cols)
+        return spfi_stage(ctx, &out->values);
+    return spfi_stand_in(ctx, out->values, given.values.type, &out->values);
+}
+
+spf_status spfi_deliver_dense(spf_context *ctx, spf_dense stand_in, spf_dense given)
+{
+    return spfi_deliver(ctx, stand_in.values, spfi_dense_span(given));
+}
+
+spf_status spfi_stand_in_zeros(spf_context *ctx, spf_dense given, spf_dense *out)
+{
+    SPFI_TRY(spfi_stand_in_dense(ctx, given, out));
+    return spfi_scale_dense(ctx, (spf_complex){0, 0}, spfi_dense_of(*out));
+}
