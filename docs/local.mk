@@ -13,6 +13,7 @@ nobase_dist_doc_DATA = \
 	docs/fortran.md \
 	docs/install.md \
 	docs/limits.md \
+	docs/measurements.md \
 	docs/migration.md \
 	docs/mpi.md \
 	docs/multigrid.md \
