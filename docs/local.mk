@@ -3,6 +3,7 @@ nobase_dist_doc_DATA = \
 	docs/api.md \
 	docs/architecture.md \
 	docs/benchmark.md \
+	docs/choosing.md \
 	docs/command.md \
 	docs/complex.md \
 	docs/cpu.md \
