@@ -14,6 +14,7 @@ lint_format() {
 # These pages show a whole program, which must be the example that the tests run.
 lint_manual() {
     code_block docs/fortran.md fortran | diff - examples/fortran_solve.f90 &&
+        code_block docs/tutorial.md c | diff - examples/tutorial.c &&
         code_block docs/petsc.md c | diff - examples/petsc_solve.c &&
         code_block docs/eigen.md cpp | diff - examples/eigen_solve.cpp
 }

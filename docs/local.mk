@@ -26,6 +26,7 @@ nobase_dist_doc_DATA = \
 	docs/python.md \
 	docs/solvers.md \
 	docs/testing.md \
+	docs/tutorial.md \
 	docs/images/coo.svg \
 	docs/images/csr.svg \
 	docs/images/ell.svg \
@@ -42,4 +43,5 @@ nobase_dist_doc_DATA = \
 	examples/petsc_solve.c \
 	examples/stencil.c \
 	examples/stencil_cuda.cu \
-	examples/stokes.c
+	examples/stokes.c \
+	examples/tutorial.c

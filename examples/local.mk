@@ -12,5 +12,6 @@ examples_heat_SOURCES = examples/heat.c
 examples_pagerank_SOURCES = examples/pagerank.c
 examples_stokes_SOURCES = examples/stokes.c
 
-noinst_PROGRAMS += examples/helmholtz
+noinst_PROGRAMS += examples/helmholtz examples/tutorial
 examples_helmholtz_SOURCES = examples/helmholtz.c
+examples_tutorial_SOURCES = examples/tutorial.c

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[3]
 
 
@@ -19,7 +21,8 @@ def test_the_python_page() -> None:
     assert printed == first_block("docs/python.md", "text")
 
 
-def test_the_readme() -> None:
-    program = first_block("README.md", "python")
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_the_output_in_the_last_comment(page: str) -> None:
+    program = first_block(page, "python")
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert program.endswith(f"  # {printed}")
