@@ -3,6 +3,7 @@ nobase_dist_doc_DATA = \
 	docs/api.md \
 	docs/architecture.md \
 	docs/benchmark.md \
+	docs/choosing.md \
 	docs/command.md \
 	docs/complex.md \
 	docs/cpu.md \
@@ -13,6 +14,7 @@ nobase_dist_doc_DATA = \
 	docs/fortran.md \
 	docs/install.md \
 	docs/limits.md \
+	docs/measurements.md \
 	docs/migration.md \
 	docs/mpi.md \
 	docs/multigrid.md \
@@ -24,6 +26,7 @@ nobase_dist_doc_DATA = \
 	docs/python.md \
 	docs/solvers.md \
 	docs/testing.md \
+	docs/tutorial.md \
 	docs/images/coo.svg \
 	docs/images/csr.svg \
 	docs/images/ell.svg \
@@ -40,4 +43,5 @@ nobase_dist_doc_DATA = \
 	examples/petsc_solve.c \
 	examples/stencil.c \
 	examples/stencil_cuda.cu \
-	examples/stokes.c
+	examples/stokes.c \
+	examples/tutorial.c
