@@ -64,6 +64,11 @@ SPF_API spf_status spf_solver_create_auto(const spf_matrix *a, const spf_auto_op
  * any other solver. Never waits. */
 SPF_API spf_status spf_solver_choice(const spf_solver *solver, spf_auto_choice *choice);
 
+/* Says what spf_solver_create_auto would try first under the default options, and why, at the cost
+ * of a few SpMVs. Nothing is set up, so the format is SPF_FORMAT_AUTO and there is no multigrid.
+ * Synchronous. */
+SPF_API spf_status spf_solver_predict(const spf_matrix *a, spf_auto_choice *choice);
+
 /* Makes an automatic solver, solves A x = b from the x given as spf_solver_solve does, and destroys
  * the solver. `options` and `result` may be NULL. Synchronous. */
 SPF_API spf_status spf_solve(const spf_matrix *a, spf_array b, spf_array x,

@@ -9,6 +9,7 @@ libspfi_la_SOURCES += \
 	src/convert/csr_to_ell.c \
 	src/convert/csr_to_hyb.c \
 	src/convert/csr_to_packed.c \
+	src/convert/diagonal_count.c \
 	src/convert/export.c \
 	src/convert/fill.c \
 	src/convert/fill.h \
@@ -28,4 +29,5 @@ kernels += \
 	src/convert/symmetry_kernels.h
 
 typed_kernels += \
+	src/convert/diagonal_count_kernels.h \
 	src/convert/to_csr_kernels.h

@@ -3,6 +3,7 @@
 #include "convert/structure.h"
 #include "convert/to_csr.h"
 #include "core/sized.h"
+#include "formats/block_size.h"
 
 static void fill_statistics(const spfi_statistics *s, spf_profile *profile)
 {
@@ -23,6 +24,19 @@ static double share_of(int64_t entries, const spf_matrix *a)
     return a->nnz > 0 ? (double)entries / (double)a->nnz : 1;
 }
 
+static spf_status fill_diagonal_and_blocks(spf_context *ctx, const spfi_csr *a,
+                                           spf_profile *profile)
+{
+    spfi_diagonal_count diagonal;
+    int block_size = 1;
+    SPFI_TRY(spfi_count_diagonal(ctx, a, &diagonal));
+    SPFI_TRY(spfi_find_block_size(ctx, a, &block_size));
+    profile->zero_diagonals = diagonal.zero;
+    profile->missing_diagonals = diagonal.missing;
+    profile->block_size = block_size;
+    return SPF_OK;
+}
+
 /* `room` is the size of the caller's struct. */
 static spf_status fill_structure(const spf_matrix *a, size_t room, spf_profile *profile)
 {
@@ -39,7 +53,9 @@ static spf_status fill_structure(const spf_matrix *a, size_t room, spf_profile *
     if (room >= SPFI_SIZE_THROUGH(spf_profile, reordering_pays))
         SPFI_TRY(spfi_reordering_pays(a->ctx, &csr, &pays));
     profile->reordering_pays = pays;
-    return SPF_OK;
+    if (room < SPFI_SIZE_THROUGH(spf_profile, zero_diagonals))
+        return SPF_OK;
+    return fill_diagonal_and_blocks(a->ctx, &csr, profile);
 }
 
 static spf_status make_profile(const spf_matrix *a, const spf_convert_options *options, size_t room,

@@ -52,6 +52,18 @@ static void expect_structure(const spf_profile *got, test_reference r)
     EXPECT(got->value_symmetry == (r.nnz > 0 ? equal / (double)r.nnz : 1));
 }
 
+static void expect_diagonal(const spf_profile *got, test_reference r)
+{
+    int64_t zero = 0;
+    int64_t missing = 0;
+    for (int64_t i = 0; i < spfi_min(r.rows, r.cols); i++) {
+        const int64_t position = test_find(r, i, i);
+        missing += position < 0;
+        zero += position >= 0 && r.values[position] == 0;
+    }
+    EXPECT(got->zero_diagonals == zero && got->missing_diagonals == missing);
+}
+
 START_TEST(the_profile_describes_the_rows)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -60,6 +72,7 @@ START_TEST(the_profile_describes_the_rows)
         const spf_profile profile = profile_of(test_matrix(cell, shapes.matrix), NULL);
         expect_statistics(&profile, shapes.matrix);
         expect_structure(&profile, shapes.matrix);
+        expect_diagonal(&profile, shapes.matrix);
     }
 }
 END_TEST
@@ -81,6 +94,47 @@ START_TEST(an_older_struct_keeps_what_follows_it)
     spf_profile profile = {.size = offsetof(spf_profile, bandwidth), .bandwidth = -7};
     EXPECT_OK(spf_matrix_profile(test_matrix(cell, test_laplacian(4)), NULL, &profile));
     EXPECT(profile.max_row_length == 5 && profile.bandwidth == -7 && profile.value_symmetry == 0);
+    profile = (spf_profile){.size = offsetof(spf_profile, zero_diagonals), .block_size = -7};
+    EXPECT_OK(spf_matrix_profile(test_matrix(cell, test_laplacian(4)), NULL, &profile));
+    EXPECT(profile.bandwidth == 4 && profile.block_size == -7);
+}
+END_TEST
+
+START_TEST(stored_zeros_on_the_diagonal_are_told_from_gaps)
+{
+    const test_cell cell = test_grid_cell(_i);
+    const test_reference tall = REFERENCE(8, 6, {0, 0, 0}, {0, 3, 0}, {1, 1, -0.0}, {2, 0, 1},
+                                          {2, 5, 1}, {3, 3, NAN}, {4, 4, 1e-30}, {7, 5, 1});
+    for (int wide = 0; wide < 2; wide++) {
+        const spf_profile profile =
+            profile_of(test_matrix(cell, wide ? test_transposed(tall) : tall), NULL);
+        EXPECT(profile.zero_diagonals == 2 && profile.missing_diagonals == 2);
+    }
+}
+END_TEST
+
+START_TEST(an_imaginary_diagonal_entry_is_no_zero)
+{
+    test_reference r = REFERENCE(4, 4, {0, 0, 0}, {1, 1, 0}, {2, 2, 1});
+    r.imaginary = (double[]){1, 0, 0};
+    const spf_profile profile = profile_of(test_matrix(test_grid_cell(_i), r), NULL);
+    EXPECT(profile.zero_diagonals == 1 && profile.missing_diagonals == 1);
+}
+END_TEST
+
+static int64_t block_size_of(test_cell cell, const char *spec)
+{
+    spf_matrix *a = NULL;
+    test_label(TEST_LABEL_SHAPE, "%s", spec);
+    EXPECT_OK(spf_gallery_matrix(cell.ctx, spec, NULL, cell.type, &a));
+    return profile_of(test_convert(test_keep(a), cell.format), NULL).block_size;
+}
+
+START_TEST(the_block_size_is_the_unknowns_at_a_node)
+{
+    const test_cell cell = test_grid_cell(_i);
+    EXPECT(block_size_of(cell, "elasticity:n=200") == 3);
+    EXPECT(block_size_of(cell, "diffusion3d:n=6") == 1);
 }
 END_TEST
 
@@ -171,9 +225,12 @@ Suite *profile_suite(void)
     test_add_csr_grid(suite, auto_follows_the_recommendation);
     test_add_csr_grid(suite, mirrors_are_compared_by_their_bits);
     test_add_backends(suite, reordering_pays_for_a_scattered_mesh_alone);
+    test_add_grid(suite, stored_zeros_on_the_diagonal_are_told_from_gaps);
+    test_add_complex_grid(suite, an_imaginary_diagonal_entry_is_no_zero);
     if (test_is_quick())
         return suite;
     test_add_grid(suite, the_profile_describes_the_rows);
+    test_add_sweep_grid(suite, the_block_size_is_the_unknowns_at_a_node);
     test_add_csr_grid(suite, an_older_struct_keeps_what_follows_it);
     test_add_csr_grid(suite, predicted_bytes_are_what_a_conversion_takes);
     test_add_csr_grid(suite, auto_keeps_to_the_options);

@@ -375,6 +375,7 @@ static void automatic_calls(trial *t)
     TRY(t, CALL_SYNCHRONOUS, spf_solver_create_auto(matrix(t), sized(t, NULL), out_solver(t)));
     TRY(t, CALL_SYNCHRONOUS,
         spf_solve(matrix(t), vector(t, S->x), vector(t, S->y), sized(t, NULL), sized(t, NULL)));
+    TRY(t, CALL_SYNCHRONOUS, spf_solver_predict(matrix(t), result_struct(t, &choice)));
     t->furnish = add_automatic_solver;
     TRY(t, CALL_ON_HOST, spf_solver_choice(required(t, S->solver), result_struct(t, &choice)));
     TRY(t, CALL_SYNCHRONOUS_IN_PLACE,

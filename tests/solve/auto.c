@@ -117,6 +117,17 @@ static test_reference shuffled(test_reference a)
     return test_from_triplets(a.rows, a.cols, all, a.nnz);
 }
 
+static void expect_predicted(const spf_matrix *a, const spf_solver *solver)
+{
+    const spf_auto_choice made = choice_of(solver);
+    spf_auto_choice predicted = SPF_AUTO_CHOICE_INIT;
+    EXPECT_OK(spf_solver_predict(a, &predicted));
+    expect_choice(solver, predicted.method, predicted.preconditioner);
+    EXPECT(predicted.reordered == made.reordered && predicted.scaled == made.scaled);
+    EXPECT(predicted.format == SPF_FORMAT_AUTO && predicted.multigrid == NULL);
+    EXPECT(predicted.reason[0] != '\0' && strstr(made.reason, predicted.reason) == made.reason);
+}
+
 START_TEST(each_kind_of_matrix_gets_its_method)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -138,7 +149,9 @@ START_TEST(each_kind_of_matrix_gets_its_method)
         {REFERENCE(2, 2, {0, 0, 2}, {0, 1, 1}, {1, 0, 4}), SPF_METHOD_BICGSTAB, "ilu0", 2}};
     for (int i = 0; i < TEST_COUNT(kinds); i++) {
         test_label(TEST_LABEL_SHAPE, "kind %d", i);
-        spf_solver *solver = automatic_solver(test_matrix(cell, kinds[i].a), AUTO_DEFAULTS);
+        const spf_matrix *a = test_matrix(cell, kinds[i].a);
+        spf_solver *solver = automatic_solver(a, AUTO_DEFAULTS);
+        expect_predicted(a, solver);
         EXPECT(solve_for(cell, solver, kinds[i].a).result.iterations <= kinds[i].most_iterations);
         expect_choice(solver, kinds[i].method, kinds[i].preconditioner);
         EXPECT(choice_of(solver).fallbacks == 0);
@@ -398,6 +411,7 @@ START_TEST(reordering_is_out_of_sight)
     spf_solver *solver =
         automatic_solver(a, AUTO_OPTIONS(.near_null_space = constant, .format = SPF_FORMAT_COO));
     EXPECT(choice_of(solver).reordered);
+    expect_predicted(a, solver);
     expect_null_space_to_work(cell, solver, reference);
     set_values(cell, a, scaled(reference, 3));
     expect_null_space_to_work(cell, solver, scaled(reference, 3));
@@ -438,6 +452,8 @@ START_TEST(bad_arguments_are_named)
     EXPECT_INVALID(
         spf_solver_create_auto(test_matrix(cell, REFERENCE(1, 2, {0, 0, 1})), NULL, &solver),
         "lsqr");
+    EXPECT_INVALID(spf_solver_predict(test_matrix(cell, REFERENCE(1, 2, {0, 0, 1})), &choice),
+                   "lsqr");
     EXPECT_INVALID(spf_solve(a, b, VECTOR(cell, 0), NULL, NULL), "x has");
     EXPECT_INVALID(spf_solver_choice(solver_of(a, SPF_METHOD_CG, JACOBI, DEFAULTS), &choice),
                    "spf_solver_create_auto");

@@ -30,7 +30,8 @@ static nb::tuple to_python(Call &, const spf_profile &p)
                           list_of(p.format_padding), nb::str(p.reason), p.min_row_length,
                           p.max_row_length, p.mean_row_length, p.row_length_deviation, p.empty_rows,
                           p.hyb_width, p.bandwidth, p.pattern_symmetry, p.value_symmetry,
-                          p.reordering_pays != 0);
+                          p.reordering_pays != 0, p.zero_diagonals, p.missing_diagonals,
+                          p.block_size);
 }
 
 /* For an array that a CPU context allocated. */

@@ -74,6 +74,12 @@ class Profile:
     value_symmetry: float
     """The share of the entries whose mirror has the same bits."""
     reordering_pays: bool
+    zero_diagonals: int
+    """The places on the diagonal that store a zero."""
+    missing_diagonals: int
+    """Those that store nothing."""
+    block_size: int
+    """The order of the dense blocks that the entries form, or 1."""
 
 
 def read_profile(fields: tuple[Any, ...]) -> Profile:

@@ -107,6 +107,13 @@ def test_profile_and_choice(place: Place) -> None:
     assert a.convert(allowed_formats=["coo"]).format == "coo"
 
 
+def test_profile_of_the_diagonal_and_blocks(place: Place) -> None:
+    blocks = scipy.sparse.csr_array(np.kron([[1, 1, 0], [1, 0, 1], [0, 1, 1]], np.ones((3, 3))))
+    blocks.data[0] = 0
+    profile = place.matrix(blocks, "csr").profile()
+    assert (profile.zero_diagonals, profile.missing_diagonals, profile.block_size) == (1, 3, 3)
+
+
 def test_repr_and_devices() -> None:
     a = spf.Matrix(S, "ell")
     assert repr(a) == "<sparsefmt.Matrix 2 x 3, 3 entries, float64, ell, on cpu>"

@@ -44,6 +44,15 @@ static spf_status create(const spf_matrix *a, const spf_auto_options *options, s
     return status == SPF_OK ? choose(*out, a, options) : status;
 }
 
+spf_status spfi_auto_check_square(const spf_matrix *a)
+{
+    if (a->rows == a->cols)
+        return SPF_OK;
+    return SPFI_INVALID("A is %" PRId64 " x %" PRId64
+                        ", but must be square; try lsqr for a least-squares solution",
+                        a->rows, a->cols);
+}
+
 spf_status spf_solver_create_auto(const spf_matrix *a, const spf_auto_options *options,
                                   spf_solver **out)
 {
@@ -54,10 +63,7 @@ spf_status spf_solver_create_auto(const spf_matrix *a, const spf_auto_options *o
     SPFI_REQUIRE(a);
     SPFI_TRY(spfi_sized_read("options struct", options, SPFI_SIZE_THROUGH(spf_auto_options, format),
                              &checked, sizeof checked));
-    if (a->rows != a->cols)
-        return SPFI_INVALID("A is %" PRId64 " x %" PRId64
-                            ", but must be square; try lsqr for a least-squares solution",
-                            a->rows, a->cols);
+    SPFI_TRY(spfi_auto_check_square(a));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     const spf_status status = spfi_leave(&call, create(a, &checked, out));
     if (status != SPF_OK) {

@@ -64,7 +64,9 @@ spf_status spfi_auto_update(spf_solver *s);
 /* refine.c: carries on a solve whose first residual has been measured, to its end. */
 spf_status spfi_auto_refine(solve_run *run);
 
-/* auto.c. NULL is ignored. */
+/* auto.c */
+spf_status spfi_auto_check_square(const spf_matrix *a);
+/* NULL is ignored. */
 void spfi_auto_destroy(spfi_automatic *automatic);
 
 #endif

@@ -21,7 +21,7 @@ spf_amg_options spfi_multigrid_options(const spf_matrix *a)
                              .full_precision = a->rows <= MOST_ROWS_IN_FULL_PRECISION};
 }
 
-static bool may_repay_reordering(const spf_matrix *a, int64_t products)
+bool spfi_may_repay_reordering(const spf_matrix *a, int64_t products)
 {
     const bool is_cached = spfi_is_gpu(a->ctx) &&
                            a->cols * (int64_t)spf_type_size(a->type) <= a->ctx->machine.cache_bytes;
@@ -75,7 +75,7 @@ static spf_status order(spfi_system *system, const spf_auto_options *options, in
                                     .coordinates = options->coordinates,
                                     .near_null_space = options->near_null_space};
     const bool has_modes = blocks.coordinates.cols != 0 || blocks.near_null_space.cols != 0;
-    bool reorders = may_repay_reordering(a, products);
+    bool reorders = spfi_may_repay_reordering(a, products);
     spfi_modes modes = {0};
     spfi_csr csr = {0};
     if (has_modes || reorders)

@@ -22,6 +22,9 @@ spf_status spfi_system_create(const spf_matrix *a, const spf_auto_options *optio
 spf_status spfi_system_update(const spfi_system *system);
 void spfi_system_release(spfi_system *system);
 
+/* Whether so many SpMVs would repay reordering A, if its numbering is scattered. */
+bool spfi_may_repay_reordering(const spf_matrix *a, int64_t products);
+
 /* Multigrid's default options, but that a matrix too small to gain from float keeps its type. */
 spf_amg_options spfi_multigrid_options(const spf_matrix *a);
 
