@@ -41,7 +41,7 @@ DISTCLEANFILES =
 # libspfi.la holds all of the library's code. Tests link it, to reach internal functions.
 noinst_LTLIBRARIES = libspfi.la
 libspfi_la_SOURCES =
-SYSTEM_LIBS = $(CUDA_LIBS) $(ZLIB_LIBS) -lm
+SYSTEM_LIBS = $(CUDA_LIBS) $(LIBARCHIVE_LIBS) $(ZLIB_LIBS) -lm
 libspfi_la_LIBADD = $(SYSTEM_LIBS)
 
 # Hidden visibility alone would let C++ template instantiations through, hence the pattern.

@@ -25,6 +25,7 @@ PKG_PROG_PKG_CONFIG
 SPF_OPENMP
 SPF_COMPLEX
 SPF_ZLIB
+SPF_LIBARCHIVE
 SPF_CUDA
 SPF_CUSPARSE
 SPF_MPI
@@ -35,7 +36,7 @@ SPF_CHECK
 SPF_WARNINGS
 
 # What must follow libsparsefmt.a in a link. With no shared library, every program needs it.
-AC_SUBST([STATIC_LINK_LIBS], ["$OPENMP_CFLAGS $CUDA_LIBS $ZLIB_LIBS -lm"])
+AC_SUBST([STATIC_LINK_LIBS], ["$OPENMP_CFLAGS $CUDA_LIBS $LIBARCHIVE_LIBS $ZLIB_LIBS -lm"])
 AS_IF([test "$enable_shared" = yes], [DEFAULT_LINK_LIBS=], [DEFAULT_LINK_LIBS=$STATIC_LINK_LIBS])
 AC_SUBST([DEFAULT_LINK_LIBS])
 AC_SUBST([enable_shared])
@@ -60,6 +61,7 @@ $PACKAGE_STRING is configured:
   CUDA         $spf_cuda_summary
   GPU code     $spf_arch_summary
   cuSPARSE     $spf_cusparse_summary
+  libarchive   $spf_libarchive_summary
   MPI          $spf_mpi_summary
   Fortran      $spf_fortran_summary
   tests        $spf_check_summary

@@ -40,7 +40,7 @@ install_packages() {
 
 # Installs the tools that the build needs, and creates ./configure where it is missing.
 bootstrap() {
-    local packages=(build-essential pkg-config zlib1g-dev check)
+    local packages=(build-essential pkg-config zlib1g-dev libarchive-dev check)
     if [ -e .git ] || [ ! -x configure ]; then
         packages+=(autoconf automake libtool)
     fi

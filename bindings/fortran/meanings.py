@@ -5,7 +5,9 @@ from enum import Enum
 
 # Integers, by the name of the parameter or field, or by the last word of the function.
 POSITIONS = set("col failed_row find first i index j row".split())
-LOGICALS = set("allowed fixed_shift full_precision reordered reordering_pays scaled".split())
+LOGICALS = set(
+    "allowed fixed_shift full_precision pattern reordered reordering_pays scaled".split()
+)
 QUANTITIES = set(
     """allowed_formats bandwidth block block_size bytes cached_bytes colors cols count degree device
     empty_rows entries expected_products fallbacks flags format_bytes format_padding histogram
@@ -44,6 +46,7 @@ ROLES = {
     "spf_array_slice": [],  # only a view will do
     "spf_array_write": [READ],
     "spf_bilinear": [READ, READ],
+    "spf_dense_write": [READ],
     "spf_dirichlet_apply": [READ, WRITE],
     "spf_dirichlet_create": [READ_INDICES],
     "spf_matrix_assemble": [READ],
@@ -97,6 +100,7 @@ CONSTRUCTORS = {"spf_matrix_from_coo", "spf_matrix_from_csr"}
 TAKE_HOST_MEMORY = CONSTRUCTORS | {
     "spf_array_copy",
     "spf_array_write",
+    "spf_dense_write",
     "spf_matrix_assemble",
     "spf_matrix_set_values",
     "spf_matrix_to_csr",

@@ -64,7 +64,7 @@ def through_copy(name: str, dummy: str, copy: str) -> Parameter:
 def output(api: Headers, v: Variable) -> Parameter:
     pointee = replace(v, type=v.type[:-1])
     s, copy = scalar(api, pointee), c_type(api, pointee)
-    if v.type == "spf_array*":
+    if pointee.type in VIEWS:
         return Parameter(v.name, f"{s.type}, target, intent(inout)", f"c_loc({v.name})")
     p = through_copy(v.name, f"{s.type}, intent(out)", copy)
     if copy != "type(c_spf_complex)":

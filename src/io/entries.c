@@ -25,6 +25,7 @@ typedef struct {
     int64_t first_surplus_line;
     spfi_entries scratch;
     int64_t scratch_capacity;
+    bool reached_appendix; /* which is then what is unread */
     int piece_count;
     piece pieces[MOST_PIECES];
 } body;
@@ -50,10 +51,25 @@ void spfi_entries_free(spfi_entries *entries)
     *entries = (spfi_entries){0};
 }
 
-static spf_status cut_into_pieces(body *b)
+/* The part of the unread block that holds entries. */
+static spfi_text take_block(body *b)
+{
+    spfi_reader *reader = b->reader;
+    spfi_text block = reader->unread;
+    if (!spfi_has_appendix(&reader->header))
+        return block;
+    int64_t left = reader->header.entries - b->found;
+    const char *p = block.begin;
+    for (; left > 0 && p < block.end; p = spfi_next_line(spfi_line_end(p)))
+        left -= spfi_holds_data(spfi_skip_blanks(p));
+    b->reached_appendix = left == 0;
+    block.end = reader->unread.begin = p;
+    return block;
+}
+
+static spf_status cut_into_pieces(body *b, spfi_text block)
 {
     const spfi_reader *reader = b->reader;
-    const spfi_text block = reader->unread;
     const int64_t bytes = block.end - block.begin;
     const int64_t piece_bytes = spfi_max(spfi_ceil_div(bytes, MOST_PIECES), LEAST_PIECE_BYTES);
     const int least_line = 2 * (reader->header.indices + spfi_listed_parts(&reader->header));
@@ -101,7 +117,7 @@ static void parse_part(void *args, int part, int parts)
     parsing *p = args;
     spfi_reader *reader = p->b->reader;
     (void)parts;
-    if (part == 0)
+    if (part == 0 && !p->b->reached_appendix)
         p->reading = spfi_source_next(&reader->source, &reader->unread);
     for (int i = p->next_piece++; i < p->b->piece_count; i = p->next_piece++)
         parse_piece(reader, &p->b->pieces[i]);
@@ -161,23 +177,24 @@ static spf_status make_room(body *b)
     const bool with_indices = header->indices > 0;
     /* A file may yet prove to hold both triangles, or a Hermitian one a diagonal that is not real,
      * and the error then needs lines. */
-    const bool with_lines =
-        header->symmetry == SPFI_HERMITIAN || (with_indices && header->symmetry != SPFI_GENERAL);
+    const bool with_lines = header->symmetry == SPF_FILE_HERMITIAN ||
+                            (with_indices && header->symmetry != SPF_FILE_GENERAL);
     b->capacity = spfi_min(2 * b->found, header->entries);
     if (spfi_entries_resize(&reader->entries, b->capacity, reader->type, with_indices,
                             with_lines) == SPF_OK)
         return SPF_OK;
+    const int64_t needed = header->is_edge_list ? b->capacity : header->entries;
     const size_t entry_bytes = spf_type_size(reader->type) + 8 * (with_indices + with_lines);
     return SPFI_FAIL(SPF_ERROR_OUT_OF_MEMORY,
                      "out of host memory: %.0f bytes were needed for the file's %" PRId64
                      " entries",
-                     (double)header->entries * (double)entry_bytes, header->entries);
+                     (double)needed * (double)entry_bytes, needed);
 }
 
 static spf_status read_block(body *b)
 {
     spfi_reader *reader = b->reader;
-    SPFI_TRY(cut_into_pieces(b));
+    SPFI_TRY(cut_into_pieces(b, take_block(b)));
     const spf_status reading = parse_and_read_on(b);
     SPFI_TRY(place_pieces(b));
     SPFI_TRY(reading);
@@ -187,7 +204,7 @@ static spf_status read_block(body *b)
         SPFI_TRY(make_room(b));
     spfi_cpu_parallel(part_count(b), copy_pieces, b);
     reader->entries.count = b->found;
-    if (reader->options.progress != NULL)
+    if (reader->options.progress != NULL && reader->header.reports_progress)
         reader->options.progress(reader->options.progress_data, b->found, reader->header.entries);
     return SPF_OK;
 }
@@ -198,8 +215,8 @@ static spf_status read_blocks(body *b)
     const int64_t declared = reader->header.entries;
     do
         SPFI_TRY(read_block(b));
-    while (reader->unread.begin != reader->unread.end);
-    if (b->found == declared)
+    while (reader->unread.begin != reader->unread.end && !b->reached_appendix);
+    if (b->found == declared || reader->header.is_edge_list)
         return SPF_OK;
     reader->line = b->found > declared ? b->first_surplus_line : reader->line - 1;
     return SPFI_MALFORMED("the header declares %" PRId64 " %s, but the file holds %" PRId64,

@@ -10,9 +10,9 @@
 /* An array lists its columns in turn: whole, from the diagonal down, or from below it. */
 static int64_t first_listed_row(const spfi_header *header, int64_t column)
 {
-    if (header->symmetry == SPFI_GENERAL)
+    if (header->symmetry == SPF_FILE_GENERAL)
         return 0;
-    return column + (header->symmetry == SPFI_SKEW_SYMMETRIC);
+    return column + (header->symmetry == SPF_FILE_SKEW_SYMMETRIC);
 }
 
 static inline bool is_nonzero(const spfi_value_type *type, const void *values, int64_t i)
@@ -83,10 +83,11 @@ static int compare_positions(const void *left, const void *right)
 /* `mirrors` are the upper triangle's entries, transposed and sorted. */
 static spf_status refuse_listed_mirror(spfi_reader *reader, const position *mirrors, int64_t count)
 {
-    static const char *const names[] = {[SPFI_SYMMETRIC] = "symmetric",
-                                        [SPFI_SKEW_SYMMETRIC] = "skew-symmetric",
-                                        [SPFI_HERMITIAN] = "Hermitian"};
+    static const char *const names[] = {[SPF_FILE_SYMMETRIC] = "symmetric",
+                                        [SPF_FILE_SKEW_SYMMETRIC] = "skew-symmetric",
+                                        [SPF_FILE_HERMITIAN] = "Hermitian"};
     const spfi_entries *e = &reader->entries;
+    const int base = !reader->header.zero_based;
     for (int64_t i = 0; i < e->count; i++) {
         const position lower = {e->rows[i], e->columns[i], e->lines[i]};
         if (lower.row <= lower.column)
@@ -98,10 +99,11 @@ static spf_status refuse_listed_mirror(spfi_reader *reader, const position *mirr
         reader->line = spfi_max(lower.line, upper->line);
         return SPFI_MALFORMED(
             "a %s file lists one triangle, but this has both (%d, %d) and (%d, %d), on "
-            "lines %" PRId64 " and %" PRId64 "; if it lists the whole matrix, change the banner to "
-            "general",
-            names[reader->header.symmetry], lower.row + 1, lower.column + 1, lower.column + 1,
-            lower.row + 1, lower.line, upper->line);
+            "lines %" PRId64 " and %" PRId64 "; if it lists the whole matrix, %s",
+            names[reader->header.symmetry], lower.row + base, lower.column + base,
+            lower.column + base, lower.row + base, lower.line, upper->line,
+            reader->header.is_edge_list ? "do not ask for its edges to be mirrored"
+                                        : "change the banner to general");
     }
     return SPF_OK;
 }
@@ -157,11 +159,11 @@ static void append_images(void *args, int part, int parts)
     const spfi_entries e = m->reader->entries;
     const spfi_value_type *type = spfi_value_type_of(m->reader->type);
     const spfi_header *header = &m->reader->header;
-    const bool skew = header->symmetry == SPFI_SKEW_SYMMETRIC;
+    const bool skew = header->symmetry == SPF_FILE_SKEW_SYMMETRIC;
     const int64_t stride = type->parts;
     /* A real file's imaginary parts stay +0. */
     const bool negates_imaginary =
-        header->symmetry != SPFI_SYMMETRIC && header->field == SPFI_COMPLEX_FIELD;
+        header->symmetry != SPF_FILE_SYMMETRIC && header->field == SPFI_COMPLEX_FIELD;
     const int64_t end = spfi_cpu_split(e.count, part + 1, parts);
     int64_t next = m->parts[part].first_image;
     for (int64_t i = spfi_cpu_split(e.count, part, parts); i < end; i++) {
@@ -204,7 +206,7 @@ spf_status spfi_expand_entries(spfi_reader *reader)
 {
     if (reader->header.indices == 0)
         SPFI_TRY(index_nonzeros(reader));
-    if (reader->header.symmetry == SPFI_HERMITIAN)
+    if (reader->header.symmetry == SPF_FILE_HERMITIAN)
         SPFI_TRY(check_real_diagonal(reader));
-    return reader->header.symmetry == SPFI_GENERAL ? SPF_OK : mirror(reader);
+    return reader->header.symmetry == SPF_FILE_GENERAL ? SPF_OK : mirror(reader);
 }

@@ -1,4 +1,4 @@
-/* The banner and the size line, and saying what a file is when it has neither. */
+/* A Matrix Market file, with its banner and its size line. */
 #include "formats/matrix.h"
 #include "io/reader.h"
 
@@ -12,7 +12,7 @@ typedef struct {
 /* One word of the banner. */
 typedef struct {
     const char *name, *expected;
-    keyword keywords[7];
+    keyword keywords[9];
 } qualifier;
 
 enum { OBJECT, FORMAT, FIELD, SYMMETRY, QUALIFIERS };
@@ -24,82 +24,21 @@ static const qualifier qualifiers[QUALIFIERS] = {
                "real, double, complex, integer or pattern",
                {{"real", SPFI_REAL},
                 {"double", SPFI_REAL},
-                {"integer", SPFI_INTEGER},
-                {"unsigned-integer", SPFI_INTEGER},
+                {"float", SPFI_REAL},
+                {"integer", SPFI_REAL},
+                {"unsigned-integer", SPFI_REAL},
                 {"pattern", SPFI_PATTERN},
                 {"complex", SPFI_COMPLEX_FIELD}}},
     [SYMMETRY] = {"symmetry",
                   "general, symmetric, skew-symmetric or hermitian",
-                  {{"general", SPFI_GENERAL},
-                   {"symmetric", SPFI_SYMMETRIC},
-                   {"hermitian", SPFI_HERMITIAN},
-                   {"skew-symmetric", SPFI_SKEW_SYMMETRIC}}}};
-
-static const struct {
-    int offset;
-    const char *bytes, *cause;
-} signatures[] = {
-    {257, "ustar", "this is a tar archive; unpack it and give the .mtx file inside"},
-    {0, "PK\3\4", "this is a zip archive; unpack it and give the .mtx file inside"},
-    {0, "BZh", "this is compressed with bzip2, and only gzip is supported"},
-    {0, "\3757zXZ", "this is compressed with xz, and only gzip is supported"},
-    {0, "\x28\xb5\x2f\xfd", "this is compressed with zstd, and only gzip is supported"},
-    {0, "\x1f\x8b", "this is compressed twice; run gunzip on it once"},
-    {0, "MATLAB ", "this is a MATLAB file, not Matrix Market"},
-    {0, "\xff\xfe", "this is UTF-16 text; save it as UTF-8 or ASCII"},
-    {0, "\xfe\xff", "this is UTF-16 text; save it as UTF-8 or ASCII"}};
-
-static bool holds_at(spfi_text text, int offset, const char *bytes)
-{
-    const size_t length = strlen(bytes);
-    return text.end - text.begin >= offset + (int64_t)length &&
-           memcmp(text.begin + offset, bytes, length) == 0;
-}
-
-static bool is_one_of(char c, const char *set)
-{
-    return c != '\0' && strchr(set, c) != NULL;
-}
-
-/* Its third line starts with a type such as RSA, followed by four counts or three. */
-static bool is_harwell_boeing(spfi_text text)
-{
-    const char *p = text.begin;
-    for (int line = 1; line < 3 && p < text.end; line++)
-        p = spfi_next_line(spfi_line_end(p));
-    return text.end - p > 4 && is_one_of(p[0], "RCPIQrcpiq") && is_one_of(p[1], "SUHZRsuhzr") &&
-           is_one_of(p[2], "AEae") && p[3] == ' ' && spfi_count_words(p) >= 4;
-}
-
-static spf_status refuse_other_formats(spfi_text start)
-{
-    for (size_t i = 0; i < SPFI_COUNT(signatures); i++)
-        if (holds_at(start, signatures[i].offset, signatures[i].bytes))
-            return SPFI_MALFORMED("%s", signatures[i].cause);
-    if (is_harwell_boeing(start))
-        return SPFI_MALFORMED("this is a Harwell-Boeing or Rutherford-Boeing file; only Matrix "
-                              "Market is supported");
-    return SPF_OK;
-}
-
-static void pass_line(spfi_reader *reader)
-{
-    reader->unread.begin = spfi_next_line(spfi_line_end(reader->unread.begin));
-    reader->line++;
-}
-
-/* Finds the first word of the unread line. `wanted` is what the file must not end before. */
-static spf_status peek_line(spfi_reader *reader, const char *wanted, const char **word)
-{
-    if (reader->unread.begin == reader->unread.end)
-        SPFI_TRY(spfi_source_next(&reader->source, &reader->unread));
-    if (reader->unread.begin == reader->unread.end)
-        return SPFI_MALFORMED("the file ends before its %s", wanted);
-    if (spfi_line_end(reader->unread.begin) - reader->unread.begin > SPFI_MAX_LINE)
-        return spfi_refuse_long_line();
-    *word = spfi_skip_blanks(reader->unread.begin);
-    return SPF_OK;
-}
+                  {{"general", SPF_FILE_GENERAL},
+                   {"unsymmetric", SPF_FILE_GENERAL},
+                   {"asymmetric", SPF_FILE_GENERAL},
+                   {"nonsymmetric", SPF_FILE_GENERAL},
+                   {"non-symmetric", SPF_FILE_GENERAL},
+                   {"symmetric", SPF_FILE_SYMMETRIC},
+                   {"hermitian", SPF_FILE_HERMITIAN},
+                   {"skew-symmetric", SPF_FILE_SKEW_SYMMETRIC}}}};
 
 /* What follows "%%MatrixMarket" in a comment line, or NULL if it is no banner. */
 static const char *after_banner_mark(const char *p)
@@ -111,26 +50,9 @@ static const char *after_banner_mark(const char *p)
     return length > 0 && spfi_ends_word(p[length]) ? p + length : NULL;
 }
 
-/* Comments may come first. Without a banner, the first of them was probably meant as one. */
-static spf_status find_banner(spfi_reader *reader, const char **rest)
+bool spfi_is_banner(const char *word)
 {
-    spfi_quote first_word = {""};
-    int64_t first_line = 0;
-    for (bool skippable = true; skippable; pass_line(reader)) {
-        const char *word = "";
-        SPFI_TRY(peek_line(reader, "%%MatrixMarket banner", &word));
-        if (*word == '%' && (*rest = after_banner_mark(word)) != NULL)
-            return SPF_OK;
-        if (first_line == 0 && !spfi_ends_line(*word)) {
-            first_word = spfi_quote_word(word);
-            first_line = reader->line;
-        }
-        skippable = *word == '%' || spfi_ends_line(*word);
-    }
-    reader->line = first_line;
-    return SPFI_MALFORMED("the file starts with '%s', not with a banner such as "
-                          "'%%%%MatrixMarket matrix coordinate real general'",
-                          first_word.text);
+    return *word == '%' && after_banner_mark(word) != NULL;
 }
 
 static spf_status parse_qualifier(const qualifier *q, const char *word, int *value)
@@ -155,30 +77,16 @@ static spf_status parse_banner(const char *p, spfi_header *header, int *dimensio
         SPFI_TRY(parse_qualifier(&qualifiers[i], p, &values[i]));
     if (!spfi_ends_line(*p))
         return SPFI_MALFORMED("the banner has the extra word '%s'", spfi_quote_word(p).text);
-    if (values[SYMMETRY] == SPFI_HERMITIAN && values[FIELD] != SPFI_COMPLEX_FIELD)
-        values[SYMMETRY] = SPFI_SYMMETRIC;
+    if (values[SYMMETRY] == SPF_FILE_HERMITIAN && values[FIELD] != SPFI_COMPLEX_FIELD)
+        values[SYMMETRY] = SPF_FILE_SYMMETRIC;
     *dimensions = values[OBJECT];
     header->indices = values[FORMAT] ? *dimensions : 0;
     header->field = (spfi_field)values[FIELD];
-    header->symmetry = (spfi_symmetry)values[SYMMETRY];
+    header->symmetry = (spf_file_symmetry)values[SYMMETRY];
     if (header->field == SPFI_PATTERN && header->indices == 0)
         return SPFI_MALFORMED("an array cannot be a pattern");
-    if (header->field == SPFI_PATTERN && header->symmetry == SPFI_SKEW_SYMMETRIC)
-        return SPFI_MALFORMED("a pattern has no signs, so it cannot be skew-symmetric");
-    if (*dimensions == 1 && header->symmetry != SPFI_GENERAL)
+    if (*dimensions == 1 && header->symmetry != SPF_FILE_GENERAL)
         return SPFI_MALFORMED("a vector's symmetry must be general");
-    return SPF_OK;
-}
-
-static spf_status settle_type(spfi_reader *reader)
-{
-    const bool is_complex = reader->header.field == SPFI_COMPLEX_FIELD;
-    if (reader->type == SPF_TYPE_OF_FILE)
-        reader->type = is_complex ? SPF_C128 : SPF_F64;
-    if (is_complex && !spfi_is_complex(reader->type))
-        return SPFI_MALFORMED("the values are complex, and %s would lose their imaginary parts; "
-                              "read the file as c128 or c64",
-                              spf_type_name(reader->type));
     return SPF_OK;
 }
 
@@ -199,9 +107,9 @@ static spf_status parse_size(const char **p, const char *name, int64_t *size)
 static int64_t values_in_array(const spfi_header *header)
 {
     const int64_t n = header->rows;
-    if (header->symmetry == SPFI_GENERAL)
+    if (header->symmetry == SPF_FILE_GENERAL)
         return n * header->cols;
-    return n * (header->symmetry == SPFI_SKEW_SYMMETRIC ? n - 1 : n + 1) / 2;
+    return n * (header->symmetry == SPF_FILE_SKEW_SYMMETRIC ? n - 1 : n + 1) / 2;
 }
 
 static spf_status parse_sizes(const char *p, int dimensions, spfi_header *header)
@@ -220,7 +128,7 @@ static spf_status parse_sizes(const char *p, int dimensions, spfi_header *header
     if (dimensions == 2)
         SPFI_TRY(parse_size(&p, "columns", &header->cols));
     SPFI_TRY(spfi_check_dimensions(header->rows, header->cols));
-    if (header->symmetry != SPFI_GENERAL && header->rows != header->cols)
+    if (header->symmetry != SPF_FILE_GENERAL && header->rows != header->cols)
         return SPFI_MALFORMED(
             "a symmetric, skew-symmetric or Hermitian matrix must be square, not %" PRId64
             " x %" PRId64,
@@ -231,27 +139,31 @@ static spf_status parse_sizes(const char *p, int dimensions, spfi_header *header
     return SPF_OK;
 }
 
-spf_status spfi_read_header(spfi_reader *reader)
+static spf_status read_header(spfi_reader *reader)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const char *p = "";
+    spfi_header *header = &reader->header;
+    const char *p = after_banner_mark(spfi_skip_blanks(reader->unread.begin));
     int dimensions = 0;
-    reader->line = 1;
-    SPFI_TRY(spfi_source_next(&reader->source, &reader->unread));
-    if (reader->unread.begin == reader->unread.end)
-        return SPFI_MALFORMED("the file is empty");
-    if (holds_at(reader->unread, 0, byte_order_mark))
-        reader->unread.begin += strlen(byte_order_mark);
-    if (*spfi_skip_blanks(reader->unread.begin) != '%')
-        SPFI_TRY(refuse_other_formats(reader->unread));
-    SPFI_TRY(find_banner(reader, &p));
-    SPFI_TRY(parse_banner(p, &reader->header, &dimensions));
-    SPFI_TRY(settle_type(reader));
+    SPFI_TRY(parse_banner(p, header, &dimensions));
+    SPFI_TRY(spfi_settle_type(reader, header->field == SPFI_COMPLEX_FIELD));
     do {
-        pass_line(reader);
-        SPFI_TRY(peek_line(reader, "size line", &p));
-    } while (*p == '%' || spfi_ends_line(*p));
-    SPFI_TRY(parse_sizes(p, dimensions, &reader->header));
-    pass_line(reader);
+        spfi_pass_line(reader);
+        SPFI_TRY(spfi_peek_line(reader, &p));
+        if (p == NULL)
+            return SPFI_MALFORMED("the file ends before its size line");
+        spfi_note_amgx(header, p);
+    } while (!spfi_holds_data(p));
+    SPFI_TRY(parse_sizes(p, dimensions, header));
+    if (!header->appendix.rhs)
+        SPFI_TRY(spfi_check_wanted(reader));
+    spfi_pass_line(reader);
     return SPF_OK;
+}
+
+spf_status spfi_read_matrix_market(spfi_reader *reader)
+{
+    reader->header.reports_progress = true;
+    SPFI_TRY(read_header(reader));
+    SPFI_TRY(spfi_read_entries(reader));
+    return spfi_has_appendix(&reader->header) ? spfi_read_appendix(reader) : SPF_OK;
 }

@@ -2,7 +2,6 @@
  * out afterwards, off the fast path. */
 #include "io/reader.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool word_has(const char *word, char c)
@@ -12,6 +11,8 @@ static bool word_has(const char *word, char c)
 
 static const char *hint_at_field(const spfi_header *header, int listed_parts)
 {
+    if (header->is_edge_list)
+        return " (every edge has as many as the first)";
     if (header->field == SPFI_PATTERN)
         return listed_parts > 0 ? " (the banner says pattern)" : "";
     if (header->field == SPFI_COMPLEX_FIELD)
@@ -46,7 +47,15 @@ static spf_status refuse_index(const spfi_header *header, const char *line, cons
                               word_has(word, ',') || word_has(word, ';')
                                   ? "; fields are separated by spaces or tabs"
                                   : "");
-    if (index == 0)
+    if (header->is_edge_list && index == 0 && !header->zero_based)
+        return SPFI_MALFORMED("there is a node 0, but the nodes were said to count from 1");
+    if (header->is_edge_list && *word == '-')
+        return SPFI_MALFORMED("the node %s is negative", quote.text);
+    if (header->is_edge_list)
+        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT,
+                         "the node %s is past the limit of %d nodes; number them without gaps",
+                         quote.text, INT32_MAX);
+    if (index == 0 && !header->zero_based)
         return SPFI_MALFORMED("the %s index is 0, but Matrix Market counts from 1 (zero-based?)",
                               name);
     return SPFI_MALFORMED("the %s index %s is outside the matrix's %" PRId64 " %ss", name,
@@ -60,17 +69,15 @@ static bool looks_complex(const char *word, bool starts_with_number)
     return *word == '(' || (starts_with_number && (last == 'i' || last == 'j'));
 }
 
-static spf_status refuse_value(const spfi_reader *reader, const char *line, const char *word)
+spf_status spfi_refuse_number(const spfi_reader *reader, const char *word)
 {
     const spfi_quote quote = spfi_quote_word(word);
     const char *end = word;
     double value = 0;
-    if (spfi_ends_line(*word))
-        return refuse_fields(&reader->header, line);
     const spfi_scan_result as_double = spfi_scan_real(&reader->powers, &end, SPF_F64, &value);
     if (looks_complex(word, as_double != SPFI_NOT_A_NUMBER))
-        return SPFI_MALFORMED("the value '%s' is not a number; a complex file lists the real and "
-                              "imaginary parts as two plain numbers",
+        return SPFI_MALFORMED("the value '%s' is not a number; a complex Matrix Market file lists "
+                              "the real and imaginary parts as two plain numbers",
                               quote.text);
     if (word_has(word, ','))
         return SPFI_MALFORMED("the value '%s' has a comma (a decimal comma?); write a point, and "
@@ -90,10 +97,8 @@ SPFI_INLINE spf_status parse_part(const spfi_reader *reader, spf_type real, cons
 {
     const char *end = *cursor;
     if (spfi_scan_real(&reader->powers, &end, real, value) != SPFI_SCANNED || !spfi_ends_word(*end))
-        return refuse_value(reader, line, *cursor);
-    if (reader->header.field == SPFI_INTEGER && *value != floor(*value))
-        return SPFI_MALFORMED("the value %s is not whole, but the banner says integer",
-                              spfi_quote_word(*cursor).text);
+        return spfi_ends_line(**cursor) ? refuse_fields(&reader->header, line)
+                                        : spfi_refuse_number(reader, *cursor);
     *cursor = spfi_skip_blanks(end);
     return SPF_OK;
 }
@@ -105,11 +110,13 @@ SPFI_INLINE spf_status parse_entry(const spfi_reader *reader, const spfi_value_t
     const spfi_header *header = &reader->header;
     const char *line = *cursor;
     const char *p = line;
-    int64_t index[2] = {1, 1};
+    const int64_t base = !header->zero_based;
+    int64_t index[2] = {base, base};
     spf_complex value = {1, 0};
     for (int axis = 0; axis < header->indices; axis++) {
         const char *end = spfi_scan_count(p, &index[axis]);
-        if (end == NULL || index[axis] < 1 || index[axis] > (axis ? header->cols : header->rows))
+        if (end == NULL || index[axis] < base ||
+            index[axis] - base >= (axis ? header->cols : header->rows))
             return refuse_index(header, line, p, axis);
         p = spfi_skip_blanks(end);
     }
@@ -119,11 +126,11 @@ SPFI_INLINE spf_status parse_entry(const spfi_reader *reader, const spfi_value_t
         SPFI_TRY(parse_part(reader, type->real, line, &p, &value.im));
     if (!spfi_ends_line(*p))
         return refuse_fields(header, line);
-    if (header->symmetry == SPFI_SKEW_SYMMETRIC && header->indices > 0 && index[0] == index[1] &&
-        !spfi_scalar_is(value, 0))
+    if (header->symmetry == SPF_FILE_SKEW_SYMMETRIC && header->indices > 0 &&
+        index[0] == index[1] && !spfi_scalar_is(value, 0))
         return SPFI_MALFORMED("a skew-symmetric matrix cannot have a nonzero on its diagonal");
-    entries->rows[entries->count] = (int32_t)(index[0] - 1);
-    entries->columns[entries->count] = (int32_t)(index[1] - 1);
+    entries->rows[entries->count] = (int32_t)(index[0] - base);
+    entries->columns[entries->count] = (int32_t)(index[1] - base);
     type->set(entries->values, entries->count * type->parts, value.re);
     if (type->parts > 1)
         type->set(entries->values, 2 * entries->count + 1, value.im);
@@ -142,7 +149,7 @@ spf_status spfi_parse_lines(const spfi_reader *reader, spfi_text text, spfi_entr
     int64_t passed = 0;
     for (const char *line = text.begin; line < text.end; passed++) {
         const char *p = spfi_skip_blanks(line);
-        if (*p == '%') {
+        if (spfi_starts_comment(*p)) {
             p = spfi_line_end(p);
         } else if (!spfi_ends_line(*p)) {
             found.lines[found.count] = passed;

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A sparse file of several columns is made dense only if it is small, or not very sparse. */
+enum { SMALL_BLOCK = 1 << 27, MOST_ELEMENTS_PER_ENTRY = 16 };
+
 static spf_status take_arguments(spfi_reader *reader, const char *path,
                                  const spf_file_options *options)
 {
@@ -13,36 +16,32 @@ static spf_status take_arguments(spfi_reader *reader, const char *path,
     return spfi_file_arguments(path, type, options, &reader->options);
 }
 
-static spf_status start(spfi_reader *reader, const char *path)
+static spf_status parse(spfi_reader *reader, const char *path)
 {
-    spfi_powers_init(&reader->powers);
-    SPFI_TRY(spfi_source_open(&reader->source, path));
-    return spfi_read_header(reader);
-}
-
-static spf_status read_rest(spfi_reader *reader)
-{
-    SPFI_TRY(spfi_read_entries(reader));
-    spfi_source_close(&reader->source);
-    reader->line = 0;
+    const spfi_header *header = &reader->header;
+    const int64_t *count = &reader->entries.count;
+    SPFI_TRY(spfi_read_file(reader, path));
+    if (reader->options.progress != NULL && !header->reports_progress && *count > 0)
+        reader->options.progress(reader->options.progress_data, *count, *count);
     return SPF_OK;
 }
 
 static spf_status finish(spfi_reader *reader, const char *path, spf_status status)
 {
     const bool has_place = status == SPF_ERROR_PARSE || status == SPF_ERROR_SIZE_LIMIT;
-    spfi_source_close(&reader->source);
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    const int64_t line = has_place ? reader->line : 0;
     spfi_entries_free(&reader->entries);
-    return spfi_locate(status, strcmp(path, "-") == 0 ? "standard input" : path,
-                       has_place ? reader->line : 0);
+    if (reader->member.text[0] == '\0')
+        return spfi_locate(status, name, line);
+    return spfi_locate(spfi_locate(status, reader->member.text, line), name, 0);
 }
 
 static spf_status read_matrix(spf_context *ctx, spfi_reader *reader, const char *path,
                               spf_matrix **out)
 {
     const spfi_entries *e = &reader->entries;
-    SPFI_TRY(start(reader, path));
-    SPFI_TRY(read_rest(reader));
+    SPFI_TRY(parse(reader, path));
     SPFI_TRY(spfi_expand_entries(reader));
     return spf_matrix_from_coo(ctx, reader->header.rows, reader->header.cols,
                                spf_array_i32(e->rows, e->count),
@@ -53,7 +52,7 @@ static spf_status read_matrix(spf_context *ctx, spfi_reader *reader, const char 
 spf_status spf_matrix_read_with(spf_context *ctx, const char *path, spf_type type,
                                 const spf_file_options *options, spf_matrix **out)
 {
-    spfi_reader reader = {.ctx = ctx, .type = type};
+    spfi_reader reader = {.ctx = ctx, .wanted = SPFI_WANT_MATRIX, .type = type};
     spfi_call call;
     SPFI_REQUIRE(out);
     *out = NULL;
@@ -68,17 +67,24 @@ spf_status spf_matrix_read(spf_context *ctx, const char *path, spf_type type, sp
     return spf_matrix_read_with(ctx, path, type, NULL, out);
 }
 
-/* Replaces the values of a vector's triplets by all `size` of its elements. */
+/* Replaces the values of the triplets by all `size` elements, in column-major order. */
 static spf_status make_dense(spfi_reader *reader, int64_t size)
 {
+    const spfi_header *header = &reader->header;
     spfi_entries *e = &reader->entries;
     const spfi_value_type *type = spfi_value_type_of(reader->type);
     void *dense = NULL;
+    if (spfi_min(header->rows, header->cols) > 1 && size > SMALL_BLOCK &&
+        size / MOST_ELEMENTS_PER_ENTRY > e->count)
+        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT,
+                         "this is a sparse %" PRId64 " x %" PRId64 " matrix of %" PRId64
+                         " entries, too large to read as dense columns",
+                         header->rows, header->cols, e->count);
     SPFI_TRY(spfi_expand_entries(reader));
     SPFI_TRY(spfi_host_alloc(size, type->size, &dense));
     for (int64_t i = 0; i < e->count; i++) {
         for (int part = 0; part < type->parts; part++) {
-            const int64_t place = (int64_t)(e->rows[i] + e->columns[i]) * type->parts + part;
+            const int64_t place = (e->rows[i] + e->columns[i] * header->rows) * type->parts + part;
             const double sum = type->get(dense, place);
             const double value = type->get(e->values, i * type->parts + part);
             type->set(dense, place, sum == 0 ? value : sum + value);
@@ -89,37 +95,54 @@ static spf_status make_dense(spfi_reader *reader, int64_t size)
     return SPF_OK;
 }
 
-static spf_status read_array(spf_context *ctx, spfi_reader *reader, const char *path,
-                             spf_array *out)
+static spf_status read_values(spf_context *ctx, spfi_reader *reader, const char *path,
+                              spf_array *out)
 {
     const spfi_header *header = &reader->header;
-    SPFI_TRY(start(reader, path));
-    if (header->rows != 1 && header->cols != 1) {
-        reader->line--;
-        return SPFI_MALFORMED("a vector has one column or one row, but this is %" PRId64
-                              " x %" PRId64,
-                              header->rows, header->cols);
-    }
+    SPFI_TRY(parse(reader, path));
     const int64_t size = header->rows * header->cols;
-    SPFI_TRY(read_rest(reader));
     if (header->indices > 0 || header->entries != size)
         SPFI_TRY(make_dense(reader, size));
     SPFI_TRY(spf_array_alloc(ctx, reader->type, size, out));
     return spf_array_copy(ctx, (spf_array){reader->entries.values, size, reader->type}, *out);
 }
 
-spf_status spf_array_read(spf_context *ctx, const char *path, spf_type type, spf_array *out)
+static spf_status read_dense(spf_context *ctx, spfi_reader *reader, const char *path,
+                             const spf_file_options *options, spf_array *out)
 {
-    spfi_reader reader = {.ctx = ctx, .type = type};
     spfi_call call;
-    SPFI_REQUIRE(out);
-    *out = (spf_array){NULL, 0, type};
     SPFI_REQUIRE(ctx);
-    SPFI_TRY(take_arguments(&reader, path, NULL));
+    SPFI_TRY(take_arguments(reader, path, options));
     SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
     const spf_status status =
-        spfi_leave(&call, finish(&reader, path, read_array(ctx, &reader, path, out)));
+        spfi_leave(&call, finish(reader, path, read_values(ctx, reader, path, out)));
     if (status != SPF_OK)
         spf_array_free(ctx, out);
     return status;
+}
+
+spf_status spf_dense_read(spf_context *ctx, const char *path, spf_type type,
+                          const spf_file_options *options, spf_dense *out)
+{
+    spfi_reader reader = {.ctx = ctx, .wanted = SPFI_WANT_BLOCK, .type = type};
+    SPFI_REQUIRE(out);
+    *out = (spf_dense){{NULL, 0, type}, 0, 0, 0, SPF_COLUMN_MAJOR};
+    SPFI_TRY(read_dense(ctx, &reader, path, options, &out->values));
+    out->rows = out->leading = reader.header.rows;
+    out->cols = reader.header.cols;
+    return SPF_OK;
+}
+
+spf_status spf_array_read_with(spf_context *ctx, const char *path, spf_type type,
+                               const spf_file_options *options, spf_array *out)
+{
+    spfi_reader reader = {.ctx = ctx, .wanted = SPFI_WANT_VECTOR, .type = type};
+    SPFI_REQUIRE(out);
+    *out = (spf_array){NULL, 0, type};
+    return read_dense(ctx, &reader, path, options, out);
+}
+
+spf_status spf_array_read(spf_context *ctx, const char *path, spf_type type, spf_array *out)
+{
+    return spf_array_read_with(ctx, path, type, NULL, out);
 }

@@ -1,5 +1,7 @@
 #include "io/sink.h"
 
+#include "io/names.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -17,11 +19,18 @@ static spf_status zlib_failure(int code)
     return cannot_write();
 }
 
-spf_status spfi_sink_open(spfi_sink *sink, const char *path)
+static spf_status write_to_file(void *to, const char *bytes, size_t count)
 {
-    const char *suffix = strrchr(path, '.');
-    const bool compressed = suffix != NULL && strcmp(suffix, ".gz") == 0;
-    sink->file = NULL;
+    const spfi_sink *sink = to;
+    int code = Z_OK;
+    if (gzwrite(sink->file, bytes, (unsigned)count) == (int)count)
+        return SPF_OK;
+    gzerror(sink->file, &code);
+    return zlib_failure(code);
+}
+
+static spf_status open_file(spfi_sink *sink, const char *path, bool compressed)
+{
     if (!spfi_destination_open(&sink->to, path))
         return cannot_write();
     /* zlib closes its descriptor, and ours must outlast it to be synchronized. */
@@ -36,17 +45,27 @@ spf_status spfi_sink_open(spfi_sink *sink, const char *path)
     return zlib_failure(Z_MEM_ERROR);
 }
 
+spf_status spfi_sink_open(spfi_sink *sink, const char *path, bool zip)
+{
+    const spfi_compression compression = spfi_compression_of_name(path);
+    *sink = (spfi_sink){.to.descriptor = -1};
+    if (zip || compression > SPFI_GZIP)
+        SPFI_TRY(spfi_pack_open(compression, zip, write_to_file, sink, &sink->packer));
+    SPFI_TRY(open_file(sink, path, compression == SPFI_GZIP));
+    return sink->packer != NULL && !zip ? spfi_pack_member(sink->packer, "data", 0) : SPF_OK;
+}
+
 spf_status spfi_sink_write(spfi_sink *sink, const char *bytes, size_t count)
 {
-    int code = Z_OK;
-    if (count == 0 || gzwrite(sink->file, bytes, (unsigned)count) == (int)count)
+    if (count == 0)
         return SPF_OK;
-    gzerror(sink->file, &code);
-    return zlib_failure(code);
+    return sink->packer != NULL ? spfi_pack_write(sink->packer, bytes, count)
+                                : write_to_file(sink, bytes, count);
 }
 
 spf_status spfi_sink_close(spfi_sink *sink, spf_status status)
 {
+    status = spfi_pack_close(sink->packer, status);
     const int code = sink->file != NULL ? gzclose(sink->file) : Z_OK;
     if (status == SPF_OK && code != Z_OK)
         status = zlib_failure(code);

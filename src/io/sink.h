@@ -1,19 +1,19 @@
-/* Bytes on their way to a destination, through gzip if its name ends in ".gz". */
+/* Bytes on their way to a destination, compressed if its name says so. */
 #ifndef SPFI_IO_SINK_H
 #define SPFI_IO_SINK_H
 
-#include "core/status.h"
+#include "io/archive.h"
 #include "io/destination.h"
-
-#include <zlib.h>
 
 typedef struct {
     spfi_destination to;
-    gzFile file; /* compresses, or passes bytes through */
+    gzFile file;         /* compresses, or passes bytes through */
+    spfi_packer *packer; /* comes before `file`, if it is needed */
 } spfi_sink;
 
-/* The sink must be closed even after a failure. */
-spf_status spfi_sink_open(spfi_sink *sink, const char *path);
+/* The sink must be closed even after a failure. For a zip archive, the caller starts each member
+ * with spfi_pack_member. */
+spf_status spfi_sink_open(spfi_sink *sink, const char *path, bool zip);
 
 /* Writes fewer than 2^31 bytes. */
 spf_status spfi_sink_write(spfi_sink *sink, const char *bytes, size_t count);

@@ -37,6 +37,17 @@ spfi_quote spfi_quote_word(const char *word)
     return quote;
 }
 
+spfi_name spfi_quote_name(const char *name)
+{
+    spfi_name quote = {""};
+    size_t used = 0;
+    for (; name[used] != '\0' && used < sizeof quote.text - sizeof "..."; used++)
+        quote.text[used] = *((unsigned char)name[used] < ' ' ? "?" : name + used);
+    if (name[used] != '\0')
+        memcpy(quote.text + used, "...", sizeof "...");
+    return quote;
+}
+
 spf_status spfi_refuse_long_line(void)
 {
     return SPFI_MALFORMED("the line is longer than the limit of %d bytes", SPFI_MAX_LINE);

@@ -37,6 +37,22 @@ static inline bool spfi_ends_word(char c)
     return c == ' ' || (unsigned)(c - '\t') <= '\r' - '\t';
 }
 
+static inline bool spfi_is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
+static inline bool spfi_starts_comment(char c)
+{
+    return c == '%' || c == '#';
+}
+
+/* Whether a line goes on at `p` with more than a comment. */
+static inline bool spfi_holds_data(const char *p)
+{
+    return !spfi_ends_line(*p) && !spfi_starts_comment(*p);
+}
+
 static inline const char *spfi_skip_blanks(const char *p)
 {
     while (spfi_is_blank(*p))
@@ -110,6 +126,13 @@ typedef struct {
 
 /* The start of a word, made safe to print. */
 spfi_quote spfi_quote_word(const char *word);
+
+typedef struct {
+    char text[160];
+} spfi_name;
+
+/* A string from a file, cut short and without control characters. */
+spfi_name spfi_quote_name(const char *name);
 
 #define SPFI_MALFORMED(...) SPFI_FAIL(SPF_ERROR_PARSE, __VA_ARGS__)
 

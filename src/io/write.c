@@ -1,161 +1,103 @@
-/* The public writers. The threads format a batch of entries, which is then written in order. */
-#include "backend/cpu/cpu.h"
+/* The public writers. Whatever can be refused is, before the file is touched. */
 #include "convert/to_csr.h"
 #include "io/arguments.h"
-#include "io/decimal.h"
-#include "io/sink.h"
+#include "io/names.h"
 #include "io/text.h"
+#include "io/writer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { BATCH_ENTRIES = 1 << 18, MOST_PARTS = 32 };
+static const struct {
+    const char *name;
+    bool sparse, dense, complex_values;
+    spf_status (*write)(spfi_writer *);
+} kinds[] = {
+    [SPF_FILE_MATRIX_MARKET] = {"Matrix Market", true, true, true, spfi_write_matrix_market},
+    [SPF_FILE_NPZ] = {".npz", true, false, true, spfi_write_npz},
+    [SPF_FILE_NPY] = {".npy", false, true, true, spfi_write_npy},
+    [SPF_FILE_PETSC] = {"PETSc's format", true, true, true, spfi_write_petsc},
+    [SPF_FILE_CSV] = {".csv", false, true, false, spfi_write_columns},
+    [SPF_FILE_TSV] = {".tsv", false, true, false, spfi_write_columns},
+    [SPF_FILE_EDGES_FROM_0] = {"an edge list", false, false, false, NULL},
+    [SPF_FILE_EDGES_FROM_1] = {"an edge list", false, false, false, NULL}};
 
-typedef struct {
-    spf_context *ctx;
-    spf_file_options options;
-    /* On the host. An array has only values. */
-    spfi_csr data;
-    void *host_copies[3];
-    int copy_count;
-    /* The current batch, with line_bytes() of text for each entry. */
-    int64_t first, count;
-    char *text;
-    spfi_text parts[MOST_PARTS];
-    spfi_powers powers;
-    spfi_sink sink;
-} writer;
+static spf_status settle_kind(spfi_writer *w, const char *path)
+{
+    spf_file_options *options = &w->options;
+    if (options->kind == SPF_FILE_AUTO)
+        SPFI_TRY(spfi_kind_of_name(path, &options->kind));
+    const char *name = kinds[options->kind].name;
+    if (w->is_sparse && !kinds[options->kind].sparse)
+        return SPFI_FAIL(SPF_ERROR_UNSUPPORTED,
+                         "a sparse matrix is not written as %s; use .mtx, .npz or .petsc", name);
+    if (!w->is_sparse && !kinds[options->kind].dense)
+        return SPFI_FAIL(SPF_ERROR_UNSUPPORTED,
+                         "an array is not written as %s; use .mtx, .npy, .petsc, .csv or .tsv",
+                         name);
+    if (spfi_is_complex(w->data.type) && !kinds[options->kind].complex_values)
+        return SPFI_FAIL(SPF_ERROR_UNSUPPORTED,
+                         "complex values are not written as %s; use .mtx, .npy or .petsc", name);
+    if ((options->symmetry != SPF_FILE_GENERAL || options->pattern) &&
+        !(w->is_sparse && options->kind == SPF_FILE_MATRIX_MARKET))
+        return SPFI_INVALID("only a sparse matrix in Matrix Market can be written as a triangle "
+                            "or a pattern");
+    return SPF_OK;
+}
+
+spf_status spfi_writer_alloc(spfi_writer *w, int64_t count, size_t size, void *out)
+{
+    void **owned = &w->owned[w->owned_count++];
+    SPFI_TRY(spfi_host_alloc(count, size, owned));
+    memcpy(out, owned, sizeof *owned);
+    return SPF_OK;
+}
 
 /* Points `pointer`, given by its address, at a copy on the host unless it is there already. */
-static spf_status bring_to_host(writer *w, void *pointer, int64_t count, size_t size)
+static spf_status bring_to_host(spfi_writer *w, void *pointer, int64_t count, size_t size)
 {
     void *data = NULL;
+    void *copy = NULL;
     memcpy(&data, pointer, sizeof data);
     if (!spfi_is_gpu(w->ctx) && spfi_is_resident(w->ctx, data))
         return SPF_OK;
-    void **copy = &w->host_copies[w->copy_count++];
-    SPFI_TRY(spfi_host_alloc(count, size, copy));
-    memcpy(pointer, copy, sizeof *copy);
-    SPFI_TRY(spfi_copy_bytes(w->ctx, *copy, data, count * (int64_t)size));
+    SPFI_TRY(spfi_writer_alloc(w, count, size, &copy));
+    memcpy(pointer, &copy, sizeof copy);
+    SPFI_TRY(spfi_copy_bytes(w->ctx, copy, data, count * (int64_t)size));
     return spf_context_synchronize(w->ctx);
 }
 
-static int64_t line_bytes(const spfi_value_type *type)
+static spf_status write_file(spfi_writer *w, const char *path)
 {
-    return 2 * (int64_t)sizeof "2147483647" + (int64_t)type->parts * SPFI_REAL_CHARACTERS;
+    const spf_file_kind kind = w->options.kind;
+    SPFI_TRY(kind == SPF_FILE_PETSC ? spfi_settle_petsc_types(w) : spfi_apply_structure(w));
+    const spf_status status = spfi_sink_open(&w->sink, path, kind == SPF_FILE_NPZ);
+    return spfi_sink_close(&w->sink, status == SPF_OK ? kinds[kind].write(w) : status);
 }
 
-static void format_part(void *args, int part, int parts)
+static spf_status finish(spfi_writer *w, const char *path, spf_status status)
 {
-    writer *w = args;
-    const spfi_csr data = w->data;
-    const spfi_value_type *type = spfi_value_type_of(data.type);
-    const int64_t begin = w->first + spfi_cpu_split(w->count, part, parts);
-    const int64_t end = w->first + spfi_cpu_split(w->count, part + 1, parts);
-    char *const start = w->text + (begin - w->first) * line_bytes(type);
-    char *to = start;
-    /* Counting from 1, an entry's row is the first whose end lies past it. */
-    int64_t row = data.columns ? spfi_lower_bound(data.offsets, 0, data.rows, begin + 1) : 0;
-    for (int64_t i = begin; i < end; i++) {
-        if (data.columns != NULL) {
-            while (spfi_index(data.offsets, row) <= i)
-                row++;
-            to = spfi_format_integer(to, (uint64_t)row);
-            *to++ = ' ';
-            to = spfi_format_integer(to, (uint64_t)data.columns[i] + 1);
-            *to++ = ' ';
-        }
-        for (int64_t k = i * type->parts; k < (i + 1) * type->parts; k++) {
-            to = spfi_format_real(&w->powers, to, type->real, type->get(data.values, k));
-            *to++ = ' ';
-        }
-        to[-1] = '\n';
-    }
-    w->parts[part] = (spfi_text){start, to};
-}
-
-static spf_status write_entries(writer *w)
-{
-    const int64_t total = w->data.nnz;
-    spfi_powers_init(&w->powers);
-    SPFI_TRY(spfi_host_alloc(spfi_min(total, BATCH_ENTRIES),
-                             (size_t)line_bytes(spfi_value_type_of(w->data.type)), &w->text));
-    for (w->first = 0; w->first < total; w->first += w->count) {
-        w->count = spfi_min(total - w->first, BATCH_ENTRIES);
-        const int parts = (int)spfi_min(spfi_cpu_parts(w->ctx, w->count), MOST_PARTS);
-        spfi_cpu_parallel(parts, format_part, w);
-        for (const spfi_text *part = w->parts; part < w->parts + parts; part++)
-            SPFI_TRY(spfi_sink_write(&w->sink, part->begin, (size_t)(part->end - part->begin)));
-        if (w->options.progress != NULL)
-            w->options.progress(w->options.progress_data, w->first + w->count, total);
-    }
-    return SPF_OK;
-}
-
-static spf_status write_text(writer *w, const char *text)
-{
-    return spfi_sink_write(&w->sink, text, strlen(text));
-}
-
-/* Long lines are broken to fit the format's own limit, which other readers hold to. */
-static spf_status write_comment(writer *w, const char *text)
-{
-    const int64_t most = 1000;
-    while (text != NULL && *text != '\0') {
-        const size_t length = (size_t)spfi_min((int64_t)strcspn(text, "\r\n"), most);
-        SPFI_TRY(write_text(w, "% "));
-        SPFI_TRY(spfi_sink_write(&w->sink, text, length));
-        SPFI_TRY(write_text(w, "\n"));
-        text = spfi_ends_line(text[length]) ? spfi_next_line(text + length) : text + length;
-    }
-    return SPF_OK;
-}
-
-static spf_status write_file(writer *w, const char *path, const char *format, const char *sizes)
-{
-    char banner[64];
-    snprintf(banner, sizeof banner, "%%%%MatrixMarket matrix %s %s general\n", format,
-             spfi_is_complex(w->data.type) ? "complex" : "real");
-    SPFI_TRY(bring_to_host(w, &w->data.values, w->data.nnz, spf_type_size(w->data.type)));
-    spf_status status = spfi_sink_open(&w->sink, path);
-    if (status == SPF_OK)
-        status = write_text(w, banner);
-    if (status == SPF_OK)
-        status = write_comment(w, w->options.comment);
-    if (status == SPF_OK)
-        status = write_text(w, sizes);
-    if (status == SPF_OK)
-        status = write_entries(w);
-    return spfi_sink_close(&w->sink, status);
-}
-
-static spf_status finish(writer *w, const char *path, spf_status status)
-{
-    for (int i = 0; i < w->copy_count; i++)
-        free(w->host_copies[i]);
-    free(w->text);
+    for (int i = 0; i < w->owned_count; i++)
+        free(w->owned[i]);
     return spfi_locate(status, strcmp(path, "-") == 0 ? "standard output" : path, 0);
 }
 
-static spf_status write_matrix(writer *w, const spf_matrix *a, const char *path)
+static spf_status write_matrix(spfi_writer *w, const spf_matrix *a, const char *path)
 {
     spfi_csr *csr = &w->data;
-    char sizes[64];
+    SPFI_TRY(settle_kind(w, path));
     SPFI_TRY(spfi_csr_of(a, csr));
     SPFI_TRY(
         bring_to_host(w, &csr->offsets.data, a->rows + 1, (size_t)spfi_index_size(csr->offsets)));
     SPFI_TRY(bring_to_host(w, &csr->columns, a->nnz, sizeof *csr->columns));
-    snprintf(sizes, sizeof sizes, "%" PRId64 " %" PRId64 " %" PRId64 "\n", a->rows, a->cols,
-             a->nnz);
-    return write_file(w, path, "coordinate", sizes);
+    SPFI_TRY(bring_to_host(w, &csr->values, a->nnz, spf_type_size(a->type)));
+    return write_file(w, path);
 }
 
 spf_status spf_matrix_write_with(const spf_matrix *a, const char *path,
                                  const spf_file_options *options)
 {
     SPFI_REQUIRE(a);
-    writer w = {.ctx = a->ctx};
+    spfi_writer w = {.ctx = a->ctx, .is_sparse = true, .data.type = a->type};
     spfi_call call;
     SPFI_TRY(spfi_file_arguments(path, a->type, options, &w.options));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
@@ -167,17 +109,51 @@ spf_status spf_matrix_write(const spf_matrix *a, const char *path)
     return spf_matrix_write_with(a, path, NULL);
 }
 
+/* The block has been checked. */
+static spf_status write_block(spfi_writer *w, spf_dense block, const char *path)
+{
+    const spfi_dense strided = spfi_dense_of(block);
+    w->data = (spfi_csr){.rows = block.rows,
+                         .cols = block.cols,
+                         .nnz = block.rows * block.cols,
+                         .type = block.values.type,
+                         .values = block.values.data};
+    w->row_stride = strided.row_stride;
+    w->column_stride = strided.column_stride;
+    SPFI_TRY(settle_kind(w, path));
+    SPFI_TRY(bring_to_host(w, &w->data.values, block.values.size, spf_type_size(w->data.type)));
+    return write_file(w, path);
+}
+
+static spf_status check_and_write_block(spfi_writer *w, spf_dense block, const char *path)
+{
+    SPFI_TRY(spfi_stage(w->ctx, &block.values));
+    SPFI_TRY(spfi_check_dense(w->ctx, "block", block, block.values.type, block.rows, block.cols));
+    return write_block(w, block, path);
+}
+
+spf_status spf_dense_write(spf_context *ctx, spf_dense block, const char *path,
+                           const spf_file_options *options)
+{
+    spfi_writer w = {.ctx = ctx};
+    spfi_call call;
+    SPFI_REQUIRE(ctx);
+    SPFI_TRY(spfi_check_array("block", block.values));
+    SPFI_TRY(spfi_check_dimensions(block.rows, block.cols));
+    SPFI_TRY(spfi_file_arguments(path, block.values.type, options, &w.options));
+    SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
+    return spfi_leave(&call, finish(&w, path, check_and_write_block(&w, block, path)));
+}
+
 spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path)
 {
-    writer w = {.ctx = ctx,
-                .data = {.nnz = values.size, .type = values.type, .values = values.data}};
+    const spf_dense column = {values, values.size, 1, 1, SPF_ROW_MAJOR};
+    spfi_writer w = {.ctx = ctx};
     spfi_call call;
-    char sizes[32];
     SPFI_REQUIRE(ctx);
     SPFI_TRY(spfi_check_array("values", values));
     SPFI_TRY(spfi_check_dimensions(values.size, 1));
     SPFI_TRY(spfi_file_arguments(path, values.type, NULL, &w.options));
-    snprintf(sizes, sizeof sizes, "%" PRId64 " 1\n", values.size);
     SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_leave(&call, finish(&w, path, write_file(&w, path, "array", sizes)));
+    return spfi_leave(&call, finish(&w, path, write_block(&w, column, path)));
 }

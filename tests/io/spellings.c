@@ -104,7 +104,8 @@ START_TEST(long_files)
     char *text = test_alloc(ROOM, 1);
     for (int indentation = 0; indentation < LINE; indentation++) {
         int64_t done = 0;
-        const spf_file_options options = {sizeof options, note_progress, &done, NULL};
+        const spf_file_options options = {
+            .size = sizeof options, .progress = note_progress, .progress_data = &done};
         spf_matrix *a = NULL;
         int used = snprintf(text, ROOM, "%s%*s1 2 %d\n", GENERAL, indentation, "", ENTRIES);
         for (int i = 0; i < ENTRIES; i++)

@@ -66,7 +66,7 @@ static spf_matrix *small_matrix(void)
 
 START_TEST(comments)
 {
-    const spf_file_options options = {sizeof options, NULL, NULL, "one\r\n1 1 1\rthree\n"};
+    const spf_file_options options = {.size = sizeof options, .comment = "one\r\n1 1 1\rthree\n"};
     const char *path = scratch_path("a.mtx");
     EXPECT_OK(spf_matrix_write_with(small_matrix(), path, &options));
     ck_assert_str_eq(contents_of(path, NULL),

@@ -162,6 +162,16 @@ static void construction_calls(trial *t)
                                 sized(t, NULL), test_real_type(value_type(t)), out_array(t)));
 }
 
+static spf_status read_block(spf_context *ctx, const char *path, spf_type type,
+                             const spf_file_options *options, spf_array *out)
+{
+    spf_dense read = {0};
+    const spf_status status = spf_dense_read(ctx, path, type, options, out != NULL ? &read : NULL);
+    if (out != NULL)
+        *out = read.values;
+    return status;
+}
+
 static void file_calls(trial *t)
 {
     t->furnish = scene_add_files;
@@ -177,6 +187,16 @@ static void file_calls(trial *t)
         spf_array_read(context(t), text(t, S->vector_path), value_type(t), out_array(t)));
     TRY(t, CALL_SYNCHRONOUS,
         spf_array_write(context(t), array(t, S->x, 0), text(t, S->output_path)));
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_array_read_with(context(t), text(t, S->vector_path), value_type(t), sized(t, NULL),
+                            out_array(t)));
+    TRY(t, CALL_SYNCHRONOUS,
+        read_block(context(t), text(t, S->matrix_path), value_type(t), sized(t, NULL),
+                   out_array(t)));
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_dense_write(context(t),
+                        (spf_dense){array(t, S->x, 0), SCENE_ORDER / 2, 2, 2, SPF_ROW_MAJOR},
+                        text(t, S->output_path), sized(t, NULL)));
     t->furnish = NULL;
 }
 
