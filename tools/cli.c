@@ -1,5 +1,7 @@
 #include "cli.h"
 
+#include "complete.h"
+#include "core/spelling.h"
 #include "printable.h"
 #include "progress.h"
 
@@ -12,23 +14,20 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_OPTIONS = 48, FIRST_LONG_CODE = 256, OPERAND_CODE = 1, HELP_COLUMN = 26 };
+enum { FIRST_LONG_CODE = 256, OPERAND_CODE = 1, HELP_COLUMN = 26 };
 
 static const cli_choice backends[] = {
     {"auto", SPF_BACKEND_AUTO}, {"cpu", SPF_BACKEND_CPU}, {"cuda", SPF_BACKEND_CUDA}, {0}};
 
-static const cli_choice types[] = {{"f32", SPF_F32},
-                                   {"f64", SPF_F64},
-                                   {"c64", SPF_C64},
-                                   {"c128", SPF_C128},
-                                   {"float", SPF_F32},
-                                   {"double", SPF_F64},
-                                   {0}};
+static const cli_choice bases[] = {{"0", SPF_FILE_EDGES_FROM_0}, {"1", SPF_FILE_EDGES_FROM_1}, {0}};
 
-typedef struct {
-    const cli_option *items[MOST_OPTIONS];
-    int count;
-} option_list;
+const cli_choice cli_types[] = {{"f32", SPF_F32},
+                                {"f64", SPF_F64},
+                                {"c64", SPF_C64},
+                                {"c128", SPF_C128},
+                                {"float", SPF_F32},
+                                {"double", SPF_F64},
+                                {0}};
 
 typedef struct {
     char text[160];
@@ -64,7 +63,7 @@ int cli_error(int exit_code, const char *format, ...)
     return exit_code;
 }
 
-static int exit_code_of(spf_status status)
+int cli_exit_code(spf_status status)
 {
     switch (status) {
     case SPF_ERROR_INVALID_ARGUMENT:
@@ -87,7 +86,8 @@ static int exit_code_of(spf_status status)
 
 int cli_report(spf_status status)
 {
-    return status == SPF_OK ? CLI_EXIT_OK : cli_error(exit_code_of(status), "%s", spf_last_error());
+    return status == SPF_OK ? CLI_EXIT_OK
+                            : cli_error(cli_exit_code(status), "%s", spf_last_error());
 }
 
 _Noreturn void cli_exit_with_hint(const cli_session *session)
@@ -96,14 +96,10 @@ _Noreturn void cli_exit_with_hint(const cli_session *session)
     exit(CLI_EXIT_USAGE);
 }
 
-/* "FILE", or "auto|cpu|cuda". */
-static short_text argument_of(const cli_option *option)
+/* "auto|cpu|cuda". */
+static short_text choices_of(const cli_option *option)
 {
     short_text result = {""};
-    if (option->argument != NULL || option->choices == NULL) {
-        snprintf(result.text, sizeof result.text, "%s", option->argument ? option->argument : "");
-        return result;
-    }
     for (const cli_choice *choice = option->choices; choice->name != NULL; choice++) {
         const size_t used = strlen(result.text);
         snprintf(result.text + used, sizeof result.text - used, "%s%s", used > 0 ? "|" : "",
@@ -112,7 +108,7 @@ static short_text argument_of(const cli_option *option)
     return result;
 }
 
-static void print_help(const cli_command *command, const option_list *list)
+static void print_help(const cli_command *command, const cli_option_list *list)
 {
     printf("Usage: sparsefmt %s [OPTION]... %s\n\n%s\nOptions:\n", command->name, command->operands,
            command->description);
@@ -121,7 +117,8 @@ static void print_help(const cli_command *command, const option_list *list)
         int width = option->letter != 0 ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s", option->name);
         if (option->flag == NULL)
-            width += printf(" %s", argument_of(option).text);
+            width += printf(" %s",
+                            option->argument != NULL ? option->argument : choices_of(option).text);
         if (width + 2 > HELP_COLUMN) {
             putchar('\n');
             width = 0;
@@ -139,7 +136,7 @@ static bool set_choice(const cli_option *option, const char *word)
             return true;
         }
     }
-    cli_error(0, "--%s takes %s, not '%s'", option->name, argument_of(option).text, word);
+    cli_error(0, "--%s takes %s, not '%s'", option->name, choices_of(option).text, word);
     return false;
 }
 
@@ -179,9 +176,9 @@ static bool set_option(const cli_option *option, const char *word)
 }
 
 /* A command's own option hides a shared one of the same name. */
-static void add_options(option_list *list, const cli_option *options)
+static void add_options(cli_option_list *list, const cli_option *options)
 {
-    for (; options != NULL && options->name != NULL && list->count < MOST_OPTIONS; options++) {
+    for (; options != NULL && options->name != NULL && list->count < CLI_MOST_OPTIONS; options++) {
         bool hidden = false;
         for (int i = 0; i < list->count; i++)
             hidden |= strcmp(list->items[i]->name, options->name) == 0;
@@ -190,12 +187,12 @@ static void add_options(option_list *list, const cli_option *options)
     }
 }
 
-static int code_of(const option_list *list, int i)
+static int code_of(const cli_option_list *list, int i)
 {
     return list->items[i]->letter != 0 ? list->items[i]->letter : FIRST_LONG_CODE + i;
 }
 
-static const cli_option *option_of(const option_list *list, int code)
+static const cli_option *option_of(const cli_option_list *list, int code)
 {
     for (int i = 0; i < list->count; i++)
         if (code_of(list, i) == code)
@@ -204,17 +201,23 @@ static const cli_option *option_of(const option_list *list, int code)
 }
 
 /* `word` starts with two dashes, and is the beginning of no option's name or of several. */
-static void refuse_long_option(const option_list *list, const char *word)
+static void refuse_long_option(const cli_option_list *list, const char *word)
 {
     const size_t length = strcspn(word + 2, "=");
+    spfi_guess guess = {.word = word + 2, .length = length};
     bool ambiguous = false;
-    for (int i = 0; i < list->count; i++)
+    for (int i = 0; i < list->count; i++) {
         ambiguous |= strncmp(list->items[i]->name, word + 2, length) == 0;
-    cli_error(0, ambiguous ? "option '%s' is ambiguous" : "unrecognized option '%s'", word);
+        spfi_consider(&guess, list->items[i]->name);
+    }
+    if (!ambiguous && guess.nearest != NULL)
+        cli_error(0, "unrecognized option '%s'; did you mean --%s?", word, guess.nearest);
+    else
+        cli_error(0, ambiguous ? "option '%s' is ambiguous" : "unrecognized option '%s'", word);
 }
 
 /* In place of getopt_long's own messages, which would show control characters as they are. */
-static void refuse_option(const option_list *list, const char *last_word)
+static void refuse_option(const cli_option_list *list, const char *last_word)
 {
     const cli_option *option = option_of(list, optopt);
     if (option != NULL)
@@ -226,7 +229,7 @@ static void refuse_option(const option_list *list, const char *last_word)
         refuse_long_option(list, last_word);
 }
 
-static bool apply_code(const cli_session *session, const option_list *list, int code)
+static bool apply_code(const cli_session *session, const cli_option_list *list, int code)
 {
     const cli_option *option = option_of(list, code);
     if (option == NULL)
@@ -235,10 +238,10 @@ static bool apply_code(const cli_session *session, const option_list *list, int 
 }
 
 /* Sets the options, and gathers the operands in the part of argv that has been read. */
-static void parse(cli_session *session, const option_list *list)
+static void parse(cli_session *session, const cli_option_list *list)
 {
-    struct option table[MOST_OPTIONS + 1] = {{0}};
-    char letters[2 * MOST_OPTIONS + 2] = "-";
+    struct option table[CLI_MOST_OPTIONS + 1] = {{0}};
+    char letters[2 * CLI_MOST_OPTIONS + 2] = "-";
     char *next_letter = letters + 1;
     for (int i = 0; i < list->count; i++) {
         const cli_option *option = list->items[i];
@@ -280,39 +283,75 @@ int cli_flush(int exit_code)
     return cli_error(CLI_EXIT_FILE, "cannot write to standard output: %s", strerror(errno));
 }
 
+/* How to read a MATRIX, as the options leave it. */
+typedef struct {
+    int edges, petsc_scalar;
+    bool undirected;
+} input_request;
+
+static void settle_input(cli_session *session, const input_request *request)
+{
+    if (request->undirected && request->edges == SPF_FILE_AUTO) {
+        cli_error(0, "--undirected is for an edge list, so it needs --edges 0 or --edges 1");
+        cli_exit_with_hint(session);
+    }
+    session->input.size = sizeof session->input;
+    session->input.kind = (spf_file_kind)request->edges;
+    session->input.symmetry = request->undirected ? SPF_FILE_SYMMETRIC : SPF_FILE_GENERAL;
+    session->input.petsc_scalar = (spf_type)request->petsc_scalar;
+}
+
+static void create_context(cli_session *session, int backend, int threads)
+{
+    if (backend == SPF_BACKEND_AUTO && session->command->prefers_cpu)
+        backend = SPF_BACKEND_CPU;
+    spf_status status = spf_context_create((spf_backend)backend, &session->ctx);
+    if (status == SPF_OK)
+        status = spf_context_set_threads(session->ctx, threads);
+    if (status != SPF_OK)
+        exit(cli_report(status));
+}
+
 void cli_start(cli_session *session, const cli_option *options)
 {
+    input_request input = {0};
     int backend = SPF_BACKEND_AUTO;
     int type = SPF_TYPE_OF_FILE;
     int64_t threads = 0;
     bool help = false;
+    const cli_option reading[] = {
+        {"member", .argument = "NAME", .text = &session->input.member,
+         .help = "of an archive (default: the one named like it)"},
+        {"edges", .choice = &input.edges, .choices = bases,
+         .help = "read an edge list, whose nodes count from 0 or 1"},
+        {"undirected", .flag = &input.undirected, .help = "mirror each of its edges"},
+        {"petsc-input", .argument = "TYPE", .choice = &input.petsc_scalar, .choices = cli_types,
+         .help = "the scalars of a PETSc input (default: by its size)"},
+        {0}};
     const cli_option shared[] = {
         {"backend", .choice = &backend, .choices = backends,
          .help = session->command->prefers_cpu ? "where to work (default: the CPU)"
                                                : "where to work (default: a GPU if there is one)"},
-        {"type", .argument = "TYPE", .choice = &type, .choices = types,
+        {"type", .argument = "TYPE", .choice = &type, .choices = cli_types,
          .help = "f32, f64, c64 or c128 (default: f64; complex: c128)"},
         {"threads", .argument = "N", .integer = &threads, .least = 1, .most = 1024,
          .help = "CPU threads (default: OpenMP's count)"},
         {"json", .flag = &session->json, .help = "print the result as JSON"},
         {"help", 'h', .flag = &help, .help = "print this help"},
         {0}};
-    option_list list = {.count = 0};
+    cli_option_list list = {.count = 0};
     add_options(&list, options);
+    add_options(&list, session->command->reads ? reading : NULL);
     add_options(&list, shared);
+    if (session->completes)
+        exit(cli_flush(complete_command(session, &list)));
     parse(session, &list);
     if (help) {
         print_help(session->command, &list);
         exit(cli_flush(CLI_EXIT_OK));
     }
     check_operands(session);
-
-    if (backend == SPF_BACKEND_AUTO && session->command->prefers_cpu)
-        backend = SPF_BACKEND_CPU;
+    settle_input(session, &input);
     session->type = (spf_type)type;
-    spf_status status = spf_context_create((spf_backend)backend, &session->ctx);
-    if (status == SPF_OK)
-        status = spf_context_set_threads(session->ctx, (int)threads);
-    if (status != SPF_OK)
-        exit(cli_report(status));
+    create_context(session, backend, (int)threads);
 }

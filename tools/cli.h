@@ -27,6 +27,9 @@ typedef struct {
 int cli_format_count(void);
 const cli_choice *cli_formats(void);
 
+/* The value types. */
+extern const cli_choice cli_types[];
+
 /* Exactly one of the five destinations is set. It holds the default. */
 typedef struct {
     const char *name;     /* without the dashes */
@@ -38,9 +41,16 @@ typedef struct {
     int64_t *integer;
     double *number; /* finite */
     int *choice;
-    const cli_choice *choices;
-    double least, most; /* the range of an integer or a number; `most` 0 is no bound */
+    const cli_choice *choices; /* with `text`, the words to complete */
+    double least, most;        /* the range of an integer or a number; `most` 0 is no bound */
 } cli_option;
+
+enum { CLI_MOST_OPTIONS = 48 };
+
+typedef struct {
+    const cli_option *items[CLI_MOST_OPTIONS];
+    int count;
+} cli_option_list;
 
 typedef struct cli_session cli_session;
 
@@ -51,6 +61,7 @@ typedef struct {
     int least_operands, most_operands;
     const char *description;          /* whole lines */
     const char *examples;             /* whole lines, indented */
+    bool reads;                       /* it takes a MATRIX, and the options for reading one */
     bool prefers_cpu;                 /* --backend auto means the CPU, since a GPU would not help */
     int (*run)(cli_session *session); /* calls cli_start first, and returns the exit code */
 } cli_command;
@@ -58,17 +69,19 @@ typedef struct {
 struct cli_session {
     const cli_command *command;
     int argc;
-    char **argv; /* from the subcommand's name on */
+    char **argv;    /* from the subcommand's name on */
+    bool completes; /* the last word is to be completed, and nothing run */
     /* Set by cli_start. The context is destroyed after the command has run. */
     char **operands;
     int operand_count;
     spf_context *ctx;
-    spf_type type; /* --type, SPF_TYPE_OF_FILE by default */
+    spf_type type;          /* --type, SPF_TYPE_OF_FILE by default */
+    spf_file_options input; /* for reading a MATRIX */
     bool json;
 };
 
-/* Parses the command's own options (or NULL) and the shared --backend, --type, --threads, --json
- * and --help, then creates the context. Exits after the help or an error. */
+/* Parses the command's own options (or NULL) and the shared ones, then creates the context. Exits
+ * after the help, a completion or an error. */
 void cli_start(cli_session *session, const cli_option *options);
 
 /* Prints "sparsefmt: " and the message on standard error, with control characters escaped, and
@@ -78,7 +91,10 @@ int cli_error(int exit_code, const char *format, ...) __attribute__((format(prin
 /* Ends the command after an error of usage, and points to its help. */
 _Noreturn void cli_exit_with_hint(const cli_session *session);
 
-/* The exit code for a status. Prints spf_last_error() unless it is SPF_OK. */
+/* The exit code for a failure. */
+int cli_exit_code(spf_status status);
+
+/* The exit code for any status. Prints spf_last_error() unless it is SPF_OK. */
 int cli_report(spf_status status);
 
 /* Flushes standard output. Returns `exit_code`, or a failure in place of success if that fails. */

@@ -3,8 +3,11 @@
 #include "printable.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+enum { LINE_WIDTH = 80 };
 
 number_text describe_count(int64_t count)
 {
@@ -30,6 +33,40 @@ number_text describe_bytes(int64_t bytes)
         amount /= 1000;
     snprintf(result.text, sizeof result.text, "%.3g %s", amount, units[unit]);
     return result;
+}
+
+number_text describe_seconds(double seconds)
+{
+    static const char *const units[] = {"s", "ms", "us"};
+    number_text result;
+    int unit = 0;
+    for (; seconds < 0.9995 && unit < 2; unit++)
+        seconds *= 1000;
+    snprintf(result.text, sizeof result.text, "%.*f %s", (seconds < 99.95) + (seconds < 9.995),
+             seconds, units[unit]);
+    return result;
+}
+
+int describe_bar(double share, int width)
+{
+    const int marks = (int)ceil(share * width);
+    for (int i = 0; i < marks; i++)
+        putchar('#');
+    return marks;
+}
+
+void describe_wrapped(FILE *stream, const char *lead, const char *text)
+{
+    const size_t indent = strlen(lead);
+    for (; *text != '\0'; lead = "") {
+        size_t length = strcspn(text, " ");
+        for (size_t next = length; indent + next <= LINE_WIDTH && text[length] != '\0';) {
+            next += 1 + strcspn(text + next + 1, " ");
+            length = indent + next <= LINE_WIDTH ? next : length;
+        }
+        fprintf(stream, "%-*s%.*s\n", (int)indent, lead, (int)length, text);
+        text += length + (text[length] == ' ');
+    }
 }
 
 void describe_shape(const char *name, const spf_matrix *a)

@@ -1,4 +1,4 @@
-/* A matrix's name and shape, as the subcommands report them. */
+/* Numbers, prose and a matrix's shape, as the subcommands report them. */
 #ifndef SPARSEFMT_TOOLS_DESCRIBE_H
 #define SPARSEFMT_TOOLS_DESCRIBE_H
 
@@ -15,6 +15,16 @@ number_text describe_count(int64_t count);
 
 /* "512 B" or "1.23 GB". */
 number_text describe_bytes(int64_t bytes);
+
+/* "512 us", "1.23 ms" or "45.6 s". */
+number_text describe_seconds(double seconds);
+
+/* Prints that share of `width` marks, rounded up, and returns their number. */
+int describe_bar(double share, int width);
+
+/* Prints `lead` and the text, in lines of up to 80 columns that are indented as far as the first.
+ */
+void describe_wrapped(FILE *stream, const char *lead, const char *text);
 
 /* Prints "name: 3 x 3, 7 entries" as a line. */
 void describe_shape(const char *name, const spf_matrix *a);

@@ -12,6 +12,11 @@
 
 enum { SETTINGS = 8, SPEC_BYTES = 1024 };
 
+/* To complete. The gallery reads the words itself. */
+static const cli_choice orderings[] = {{.name = "natural"}, {.name = "shuffled"}, {0}};
+static const cli_choice value_kinds[] = {
+    {.name = "random"}, {.name = "symmetric"}, {.name = "ones"}, {.name = "laplacian"}, {0}};
+
 static void print_list(bool as_json)
 {
     json_writer json = {0};
@@ -69,7 +74,7 @@ static spf_status coordinate_matrix(const cli_session *session, const char *spec
 }
 
 static int generate(const cli_session *session, const char *spec, bool coordinates,
-                    const char *path)
+                    const save_request *output)
 {
     char comment[sizeof(printable_text) + 96];
     spf_matrix *a = NULL;
@@ -81,7 +86,7 @@ static int generate(const cli_session *session, const char *spec, bool coordinat
                             ? coordinate_matrix(session, spec, &a)
                             : spf_gallery_matrix(session->ctx, spec, NULL, session->type, &a);
     if (status == SPF_OK)
-        status = save_matrix(session, a, path, comment);
+        status = save_matrix(session, a, output, comment);
     spf_matrix_destroy(a);
     return cli_report(status);
 }
@@ -89,7 +94,7 @@ static int generate(const cli_session *session, const char *spec, bool coordinat
 static int run(cli_session *session)
 {
     const char *words[SETTINGS] = {NULL};
-    const char *path = NULL;
+    save_request output = {0};
     bool list = false;
     bool coordinates = false;
     char spec[SPEC_BYTES];
@@ -100,12 +105,12 @@ static int run(cli_session *session)
         {"seed", 0, "N", "picks another random matrix of the same kind", .text = words + 3},
         {"block", 0, "N", "makes each entry a dense N x N block", .text = words + 4},
         {"degree", 0, "X", "sets the row lengths, as --list says", .text = words + 5},
-        {"ordering", 0, "WORD", "natural or shuffled", .text = words + 6},
-        {"values", 0, "WORD", "random, symmetric, ones, or laplacian (definite)",
-         .text = words + 7},
+        {"ordering", 0, "WORD", "natural or shuffled", .text = words + 6, .choices = orderings},
+        {"values", 0, "WORD", "random, symmetric, ones, or laplacian (definite)", .text = words + 7,
+         .choices = value_kinds},
         {"coordinates", .flag = &coordinates,
          .help = "write a tet_ mesh's nodes instead: a row of x, y, z each"},
-        save_option(&path),
+        SAVE_MATRIX_OPTIONS(&output),
         {"list", 'l', .flag = &list, .help = "list the names"},
         {0}};
     cli_start(session, options);
@@ -118,8 +123,8 @@ static int run(cli_session *session)
         return cli_error(CLI_EXIT_USAGE, "generate needs a NAME from 'sparsefmt generate --list'");
     if (!join_settings(spec, session->operands[0], options))
         return cli_error(CLI_EXIT_USAGE, "the name and settings pass %d bytes", SPEC_BYTES - 1);
-    const int exit_code = save_choose_path(session, &path);
-    return exit_code != CLI_EXIT_OK ? exit_code : generate(session, spec, coordinates, path);
+    const int exit_code = save_prepare_matrix(session, &output);
+    return exit_code != CLI_EXIT_OK ? exit_code : generate(session, spec, coordinates, &output);
 }
 
 const cli_command generate_command = {
@@ -128,7 +133,7 @@ const cli_command generate_command = {
     .operands = "NAME [OUTPUT]",
     .most_operands = 2,
     .description =
-        "Writes a generated matrix as Matrix Market, with gzip if OUTPUT ends in .gz. The\n"
+        "Writes a generated matrix, in the kind that OUTPUT names, as convert does. The\n"
         "default sizes are the benchmark's, of tens of millions of entries. Settings may\n"
         "also follow the name, as in mesh3d:scale=0.1,seed=7, which every command takes.\n",
     .examples = "  sparsefmt generate --list\n"

@@ -1,15 +1,15 @@
-/* sparsefmt info: the row lengths and structure, what each format would cost, and the
- * recommendation. */
+/* sparsefmt info: the row lengths and structure, what each format would cost, and the format
+ * and the solver that would be chosen. */
 #include "commands.h"
 #include "describe.h"
 #include "load.h"
 #include "progress.h"
+#include "row_lengths.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-enum { MOST_ENCODINGS = 32, BAR_WIDTH = 40, TEXT_WIDTH = 78 };
+enum { MOST_ENCODINGS = 32 };
 
 typedef struct {
     const char *name;
@@ -18,11 +18,17 @@ typedef struct {
     /* False if there was no room to build PACKED, whose bytes are then the profile's estimate. */
     bool packed;
     bool asks_hermitian, hermitian; /* asked of a complex square matrix */
+    spf_auto_choice solver;         /* with no method unless the matrix is square */
     struct {
         const char *name; /* NULL after the last */
         int64_t entries;
     } encodings[MOST_ENCODINGS + 1];
 } facts;
+
+static bool is_square(const facts *f)
+{
+    return spf_matrix_rows(f->a) == spf_matrix_cols(f->a);
+}
 
 static spf_status measure_packed(facts *f, const spf_convert_options *options)
 {
@@ -48,8 +54,7 @@ static spf_status find_if_hermitian(facts *f)
     spf_matrix *adjoint = NULL;
     spf_matrix *difference = NULL;
     double norm = 0;
-    f->asks_hermitian =
-        (type == SPF_C64 || type == SPF_C128) && spf_matrix_rows(f->a) == spf_matrix_cols(f->a);
+    f->asks_hermitian = (type == SPF_C64 || type == SPF_C128) && is_square(f);
     if (!f->asks_hermitian)
         return SPF_OK;
     spf_status status = spf_matrix_conjugate_transpose(f->a, &adjoint);
@@ -68,56 +73,51 @@ static double per_entry(const facts *f, int64_t amount)
     return spf_matrix_nnz(f->a) > 0 ? (double)amount / (double)spf_matrix_nnz(f->a) : NAN;
 }
 
-static int64_t shortest_in_bin(int bin)
-{
-    return (INT64_C(1) << bin) / 2;
-}
-
-static int64_t longest_in_bin(int bin)
-{
-    return (INT64_C(1) << bin) - 1;
-}
-
-static void print_row_lengths(const spf_profile *p)
-{
-    int64_t fullest = 0;
-    printf("\nRow lengths: %s to %s, mean %.1f, deviation %.1f\n",
-           describe_count(p->min_row_length).text, describe_count(p->max_row_length).text,
-           p->mean_row_length, p->row_length_deviation);
-    for (int bin = 0; bin < SPF_PROFILE_BINS; bin++)
-        fullest = p->histogram[bin] > fullest ? p->histogram[bin] : fullest;
-    printf("  %19s %13s\n", "entries", "rows");
-    for (int bin = 0; bin < SPF_PROFILE_BINS; bin++) {
-        char range[80];
-        if (p->histogram[bin] == 0)
-            continue;
-        snprintf(range, sizeof range, "%s%s%s", describe_count(shortest_in_bin(bin)).text,
-                 bin > 1 ? " - " : "", bin > 1 ? describe_count(longest_in_bin(bin)).text : "");
-        printf("  %19s %13s  ", range, describe_count(p->histogram[bin]).text);
-        for (int64_t drawn = 0; drawn * fullest < p->histogram[bin] * BAR_WIDTH; drawn++)
-            putchar('#');
-        putchar('\n');
-    }
-}
-
 /* Only all or none may show as 100% or 0%. */
 static double percent(double share)
 {
     return share > 0 && share < 1 ? fmin(fmax(100 * share, 0.01), 99.99) : 100 * share;
 }
 
-static void print_structure(const facts *f)
+static void print_symmetry(const facts *f)
 {
     const spf_profile *p = &f->profile;
-    printf("\nBandwidth: %s\n", describe_count(p->bandwidth).text);
-    if (p->reordering_pays)
-        puts("  Reordering should speed up SpMV: see 'sparsefmt convert --reorder rcm'.");
-    if (spf_matrix_rows(f->a) == spf_matrix_cols(f->a))
+    if (p->value_symmetry == 1)
+        puts("Symmetry: exact");
+    else
         printf("Symmetry: %.4g%% of the entries have a stored mirror, and %.4g%% an equal one\n",
                percent(p->pattern_symmetry), percent(p->value_symmetry));
     if (f->asks_hermitian)
         puts(f->hermitian ? "  The matrix is Hermitian."
                           : "  The matrix is not exactly Hermitian.");
+}
+
+static void print_structure(const facts *f)
+{
+    const spf_profile *p = &f->profile;
+    if (is_square(f))
+        print_symmetry(f);
+    if (p->zero_diagonals == 0 && p->missing_diagonals == 0)
+        puts("Diagonal: no entry is zero or missing");
+    else
+        printf("Diagonal: %s stored as zero, %s missing\n", describe_count(p->zero_diagonals).text,
+               describe_count(p->missing_diagonals).text);
+    printf("Bandwidth: %s\n", describe_count(p->bandwidth).text);
+    if (p->reordering_pays)
+        puts("  Reordering should speed up SpMV: see 'sparsefmt convert --reorder rcm'.");
+    printf("Block size: %d%s\n", (int)p->block_size,
+           p->block_size == 1 ? " (no dense blocks)" : "");
+}
+
+static void print_solver(const facts *f)
+{
+    if (!is_square(f)) {
+        puts("\nThe matrix is not square: 'sparsefmt solve --method lsqr' finds least squares.");
+        return;
+    }
+    printf("\nSolver that would be tried first: %s, preconditioned by %s\n",
+           spf_method_name(f->solver.method), f->solver.preconditioner);
+    describe_wrapped(stdout, "  ", f->solver.reason);
 }
 
 static void print_formats(const facts *f)
@@ -144,53 +144,24 @@ static void print_formats(const facts *f)
                f->encodings[i].name);
 }
 
-static void print_indented(const char *text)
-{
-    while (*text != '\0') {
-        size_t length = strcspn(text, " ");
-        for (size_t next = length; next <= TEXT_WIDTH && text[length] != '\0';) {
-            next += 1 + strcspn(text + next + 1, " ");
-            length = next <= TEXT_WIDTH ? next : length;
-        }
-        printf("  %.*s\n", (int)length, text);
-        text += length + (text[length] == ' ');
-    }
-}
-
 static void print_text(const facts *f)
 {
     describe_shape(f->name, f->a);
-    if (spf_matrix_rows(f->a) > 0)
-        print_row_lengths(&f->profile);
-    if (spf_matrix_nnz(f->a) > 0)
+    if (spf_matrix_rows(f->a) > 0) {
+        putchar('\n');
+        row_lengths_print(&f->profile);
+    }
+    if (spf_matrix_nnz(f->a) > 0) {
+        putchar('\n');
         print_structure(f);
+    }
     print_formats(f);
     printf("\nRecommended for %s on the %s: %s\n", spf_type_name(spf_matrix_type(f->a)),
            spf_context_device_name(spf_matrix_context(f->a)),
            spf_format_name(f->profile.recommended));
-    print_indented(f->profile.reason);
-}
-
-static void json_row_lengths(json_writer *json, const spf_profile *p)
-{
-    json_begin_object(json, "row_lengths");
-    json_integer(json, "min", p->min_row_length);
-    json_integer(json, "max", p->max_row_length);
-    json_number(json, "mean", p->mean_row_length);
-    json_number(json, "deviation", p->row_length_deviation);
-    json_integer(json, "empty_rows", p->empty_rows);
-    json_begin_array(json, "histogram");
-    for (int bin = 0; bin < SPF_PROFILE_BINS; bin++) {
-        if (p->histogram[bin] == 0)
-            continue;
-        json_begin_object(json, NULL);
-        json_integer(json, "from", shortest_in_bin(bin));
-        json_integer(json, "to", longest_in_bin(bin));
-        json_integer(json, "rows", p->histogram[bin]);
-        json_end_object(json);
-    }
-    json_end_array(json);
-    json_end_object(json);
+    describe_wrapped(stdout, "  ", f->profile.reason);
+    if (spf_matrix_nnz(f->a) > 0)
+        print_solver(f);
 }
 
 static void json_format(json_writer *json, const facts *f, spf_format format)
@@ -213,6 +184,21 @@ static void json_format(json_writer *json, const facts *f, spf_format format)
     json_end_object(json);
 }
 
+static void json_solver(json_writer *json, const facts *f)
+{
+    if (!is_square(f)) {
+        json_string(json, "solver", NULL);
+        return;
+    }
+    json_begin_object(json, "solver");
+    json_string(json, "method", spf_method_name(f->solver.method));
+    json_string(json, "preconditioner", f->solver.preconditioner);
+    json_bool(json, "reordered", f->solver.reordered);
+    json_bool(json, "scaled", f->solver.scaled);
+    json_string(json, "reason", f->solver.reason);
+    json_end_object(json);
+}
+
 static void print_json(const facts *f)
 {
     const spf_context *ctx = spf_matrix_context(f->a);
@@ -220,19 +206,23 @@ static void print_json(const facts *f)
     describe_begin_json(&json, f->name, f->a);
     json_string(&json, "backend", spf_backend_name(spf_context_backend(ctx)));
     json_string(&json, "device", spf_context_device_name(ctx));
-    json_row_lengths(&json, &f->profile);
+    row_lengths_json(&json, &f->profile);
     json_integer(&json, "bandwidth", f->profile.bandwidth);
     json_number(&json, "pattern_symmetry", f->profile.pattern_symmetry);
     json_number(&json, "value_symmetry", f->profile.value_symmetry);
     if (f->asks_hermitian)
         json_bool(&json, "hermitian", f->hermitian);
     json_bool(&json, "reordering_pays", f->profile.reordering_pays != 0);
+    json_integer(&json, "zero_diagonals", f->profile.zero_diagonals);
+    json_integer(&json, "missing_diagonals", f->profile.missing_diagonals);
+    json_integer(&json, "block_size", f->profile.block_size);
     json_begin_object(&json, "formats");
     for (int format = SPF_FORMAT_CSR; format < cli_format_count(); format++)
         json_format(&json, f, (spf_format)format);
     json_end_object(&json);
     json_string(&json, "recommended", spf_format_name(f->profile.recommended));
     json_string(&json, "reason", f->profile.reason);
+    json_solver(&json, f);
     json_end_object(&json);
 }
 
@@ -246,14 +236,17 @@ static int run(cli_session *session)
     cli_start(session, options);
 
     spf_matrix *a = NULL;
-    facts f = {.name = session->operands[0], .profile = SPF_PROFILE_INIT};
-    spf_status status = load_matrix(session->ctx, f.name, session->type, &a);
+    facts f = {
+        .name = session->operands[0], .profile = SPF_PROFILE_INIT, .solver = SPF_AUTO_CHOICE_INIT};
+    spf_status status = load_matrix(session->ctx, f.name, session->type, session->input, &a);
     f.a = a;
     progress_announce("Analysing");
     if (status == SPF_OK)
         status = spf_matrix_profile(a, &choice, &f.profile);
     if (status == SPF_OK)
         status = find_if_hermitian(&f);
+    if (status == SPF_OK && is_square(&f))
+        status = spf_solver_predict(a, &f.solver);
     if (status == SPF_OK)
         status = measure_packed(&f, &choice);
     progress_end();
@@ -265,15 +258,16 @@ static int run(cli_session *session)
 
 const cli_command info_command = {
     .name = "info",
-    .summary = "show a matrix's row lengths, each format's size and the best format",
+    .summary = "show a matrix's structure, and the format and solver that suit it",
     .operands = "MATRIX",
     .least_operands = 1,
     .most_operands = 1,
     .description =
         "Shows the shape of a file or generated matrix, a histogram of its row lengths,\n"
-        "its bandwidth and symmetry, whether reordering would pay, each format's size and\n"
-        "padding, and the format that AUTO would choose, and why.\n",
+        "its symmetry, diagonal, bandwidth and blocks, each format's size and padding,\n"
+        "and the format and the solver that would be chosen, and why.\n",
     .examples = "  sparsefmt info matrix.mtx.gz\n"
                 "  sparsefmt info mesh3d:scale=0.1 --type f32 --products 20\n"
-                "  tar -xOf set.tar.gz set/set.mtx | sparsefmt info - --json\n",
+                "  sparsefmt info set.tar.gz --member mass --json\n",
+    .reads = true,
     .run = run};

@@ -13,7 +13,12 @@ bool load_is_generated(const char *operand);
 spf_type load_generated_type(spf_type asked);
 
 /* Reads a file or generates a gallery matrix, as CSR, showing progress. */
-spf_status load_matrix(spf_context *ctx, const char *operand, spf_type type, spf_matrix **out);
+spf_status load_matrix(spf_context *ctx, const char *operand, spf_type type,
+                       spf_file_options options, spf_matrix **out);
+
+/* Reads right-hand sides, showing progress. */
+spf_status load_rhs(spf_context *ctx, const char *path, spf_type type, spf_file_options options,
+                    spf_dense *out);
 
 /* Reads a row for each node from `path`. If that is NULL, gives the nodes of the gallery matrix
  * that `operand` names, or no columns if there are none. The values are for spf_array_free, after a

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,11 +56,27 @@ bool output_is_stdout(const char *path)
     return path != NULL && spfi_destination_find(&to, path) && to.inherited == STDOUT_FILENO;
 }
 
+bool output_is_same(const char *path, const char *other)
+{
+    struct stat one;
+    struct stat two;
+    if (path == NULL || other == NULL)
+        return false;
+    return strcmp(path, other) == 0 || (output_is_stdout(path) && output_is_stdout(other)) ||
+           (stat(path, &one) == 0 && stat(other, &two) == 0 && S_ISREG(one.st_mode) &&
+            one.st_dev == two.st_dev && one.st_ino == two.st_ino);
+}
+
+const char *output_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard output" : path;
+}
+
 static int report(bool written, const char *path)
 {
     return written ? CLI_EXIT_OK
-                   : cli_error(CLI_EXIT_FILE, "%s: cannot write: %s",
-                               strcmp(path, "-") == 0 ? "standard output" : path, strerror(errno));
+                   : cli_error(CLI_EXIT_FILE, "%s: cannot write: %s", output_name(path),
+                               strerror(errno));
 }
 
 int output_check(const char *path)
@@ -73,6 +90,16 @@ int output_check(const char *path)
     const int exit_code = report(spfi_destination_open(&to, path), path);
     spfi_destination_close(&to);
     return exit_code;
+}
+
+int output_check_picture(const char *path, const char *extension)
+{
+    const char *suffix = strrchr(path, '.');
+    if (suffix != NULL && strchr(suffix, '/') == NULL && strcasecmp(suffix, extension) != 0)
+        return cli_error(CLI_EXIT_USAGE,
+                         "this picture is only written as %s, so '%s' should end in that",
+                         extension, path);
+    return output_check(path);
 }
 
 /* The stream closes its descriptor, and the destination's must outlast it. */

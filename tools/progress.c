@@ -74,10 +74,9 @@ static void report_file(void *verb, int64_t done, int64_t total)
                     total > 0 ? 100.0 * (double)done / (double)total : 100.0);
 }
 
-spf_file_options progress_file_options(const char *verb)
+void progress_follow_file(spf_file_options *options, const char *verb)
 {
-    spf_file_options options = SPF_FILE_OPTIONS_INIT;
-    options.progress = report_file;
-    options.progress_data = (void *)verb;
-    return options;
+    progress_announce("%s", verb);
+    options->progress = report_file;
+    options->progress_data = (void *)verb;
 }

@@ -13,7 +13,7 @@ void progress_announce(const char *format, ...) __attribute__((format(printf, 1,
 /* Erases the line. Call it before printing results. */
 void progress_end(void);
 
-/* Options that show "`verb` 45%" while a file is read or written. */
-spf_file_options progress_file_options(const char *verb);
+/* Shows `verb`, and sets the options to add the share done, where the file's kind tells it. */
+void progress_follow_file(spf_file_options *options, const char *verb);
 
 #endif

@@ -1,43 +1,143 @@
 #include "save.h"
 
 #include "describe.h"
+#include "load.h"
 #include "output.h"
 #include "progress.h"
 
+#include <limits.h>
+#include <string.h>
 #include <unistd.h>
 
-cli_option save_option(const char **path)
+cli_option save_output_option(save_request *request)
 {
-    return (cli_option){"output", 'o', "FILE", .text = path,
+    return (cli_option){"output", 'o', "FILE", .text = &request->path,
                         .help = "the same as OUTPUT (default: standard output)"};
 }
 
-int save_choose_path(const cli_session *session, const char **path)
+cli_option save_kind_option(save_request *request, bool of_matrix)
 {
-    if (session->operand_count > 1 && *path != NULL)
-        return cli_error(CLI_EXIT_USAGE, "two outputs were given: '%s' and '%s'",
-                         session->operands[1], *path);
-    if (session->operand_count > 1)
-        *path = session->operands[1];
-    if (*path == NULL && isatty(STDOUT_FILENO))
-        return cli_error(CLI_EXIT_USAGE, "name an output file, or - to print the matrix here");
-    if (*path == NULL)
-        *path = "-";
-    if (session->json && output_is_stdout(*path))
-        return cli_error(CLI_EXIT_USAGE, "--json uses standard output, so name an output file");
-    return CLI_EXIT_OK;
+    static const cli_choice matrices[] = {
+        {"mtx", SPF_FILE_MATRIX_MARKET}, {"npz", SPF_FILE_NPZ}, {"petsc", SPF_FILE_PETSC}, {0}};
+    static const cli_choice arrays[] = {{"mtx", SPF_FILE_MATRIX_MARKET}, {"npy", SPF_FILE_NPY},
+                                        {"petsc", SPF_FILE_PETSC},       {"csv", SPF_FILE_CSV},
+                                        {"tsv", SPF_FILE_TSV},           {0}};
+    return (cli_option){"kind", .choice = &request->kind, .choices = of_matrix ? matrices : arrays,
+                        .help = "the kind of file to write (default: by its name)"};
 }
 
-spf_status save_matrix(const cli_session *session, const spf_matrix *a, const char *path,
+cli_option save_symmetry_option(save_request *request)
+{
+    static const cli_choice symmetries[] = {{"general", SPF_FILE_GENERAL},
+                                            {"symmetric", SPF_FILE_SYMMETRIC},
+                                            {"skew-symmetric", SPF_FILE_SKEW_SYMMETRIC},
+                                            {"hermitian", SPF_FILE_HERMITIAN},
+                                            {0}};
+    return (cli_option){"symmetry", .choice = &request->symmetry, .choices = symmetries,
+                        .help = "list only the lower triangle of such a matrix"};
+}
+
+cli_option save_pattern_option(save_request *request)
+{
+    return (cli_option){"pattern", .flag = &request->pattern,
+                        .help = "list no values, which must all be 1"};
+}
+
+cli_option save_scalar_option(save_request *request)
+{
+    return (cli_option){"petsc-scalar", .argument = "TYPE", .choice = &request->petsc_scalar,
+                        .choices = cli_types,
+                        .help = "the scalars of a PETSc output (default: f64 or c128)"};
+}
+
+cli_option save_index_option(save_request *request)
+{
+    static const cli_choice indices[] = {{"i32", SPF_I32}, {"i64", SPF_I64}, {0}};
+    return (cli_option){"petsc-index", .choice = &request->petsc_index, .choices = indices,
+                        .help = "its indices (default: i32, if they fit)"};
+}
+
+static spf_file_options options_of(const save_request *request)
+{
+    spf_file_options options = SPF_FILE_OPTIONS_INIT;
+    options.kind = (spf_file_kind)request->kind;
+    options.symmetry = (spf_file_symmetry)request->symmetry;
+    options.pattern = request->pattern;
+    options.petsc_scalar = (spf_type)request->petsc_scalar;
+    options.petsc_index = (spf_type)request->petsc_index;
+    return options;
+}
+
+static spf_status write_empty(spf_context *ctx, const char *path, const spf_file_options *options,
+                              spf_type type, bool is_matrix)
+{
+    const spf_array no_indices = {NULL, 0, SPF_I32};
+    const spf_array no_values = {NULL, 0, type};
+    spf_matrix *a = NULL;
+    if (!is_matrix)
+        return spf_dense_write(ctx, (spf_dense){no_values, 0, 1, 1, SPF_ROW_MAJOR}, path, options);
+    spf_status status = spf_matrix_from_coo(ctx, 0, 0, no_indices, no_indices, no_values, 0, &a);
+    if (status == SPF_OK)
+        status = spf_matrix_write_with(a, path, options);
+    spf_matrix_destroy(a);
+    return status;
+}
+
+/* The library judges the name and the options before it opens a file. So a rehearsal in a folder
+ * that cannot exist gets its verdict and writes nothing. */
+static int check(spf_context *ctx, const save_request *request, spf_type type, bool is_matrix)
+{
+    const spf_file_options options = options_of(request);
+    const char *slash = strrchr(request->path, '/');
+    char nowhere[NAME_MAX + 16];
+    snprintf(nowhere, sizeof nowhere, "/dev/null/%s", slash != NULL ? slash + 1 : request->path);
+    const spf_status status = write_empty(ctx, nowhere, &options, type, is_matrix);
+    if (status == SPF_ERROR_FILE)
+        return output_check(request->path);
+    if (status == SPF_OK || strncmp(spf_last_error(), nowhere, strlen(nowhere)) != 0)
+        return cli_report(status);
+    return cli_error(cli_exit_code(status), "%s%s", output_name(request->path),
+                     spf_last_error() + strlen(nowhere));
+}
+
+int save_check_array(spf_context *ctx, const save_request *request, spf_type type)
+{
+    return check(ctx, request, type, false);
+}
+
+int save_prepare_matrix(const cli_session *session, save_request *request)
+{
+    if (session->operand_count > 1 && request->path != NULL)
+        return cli_error(CLI_EXIT_USAGE, "two outputs were given: '%s' and '%s'",
+                         session->operands[1], request->path);
+    if (session->operand_count > 1)
+        request->path = session->operands[1];
+    if (request->path == NULL && isatty(STDOUT_FILENO))
+        return cli_error(CLI_EXIT_USAGE, "name an output file, or - to print the matrix here");
+    if (request->path == NULL)
+        request->path = "-";
+    if (session->json && output_is_stdout(request->path))
+        return cli_error(CLI_EXIT_USAGE, "--json uses standard output, so name an output file");
+    return check(session->ctx, request, load_generated_type(session->type), true);
+}
+
+/* Progress would mix with a file that is printed on the terminal. */
+static spf_file_options begin_writing(const save_request *request)
+{
+    spf_file_options options = options_of(request);
+    progress_end();
+    if (!output_is_stdout(request->path) || !isatty(STDOUT_FILENO))
+        progress_follow_file(&options, "Writing");
+    output_guard(request->path);
+    return options;
+}
+
+spf_status save_matrix(const cli_session *session, const spf_matrix *a, const save_request *request,
                        const char *comment)
 {
-    const bool to_file = !output_is_stdout(path);
-    spf_file_options options = SPF_FILE_OPTIONS_INIT;
-    if (to_file || !isatty(STDOUT_FILENO))
-        options = progress_file_options("Writing");
+    const char *path = request->path;
+    spf_file_options options = begin_writing(request);
     options.comment = comment;
-    progress_end();
-    output_guard(path);
     const spf_status status = spf_matrix_write_with(a, path, &options);
     progress_end();
     if (status == SPF_OK && session->json) {
@@ -45,8 +145,16 @@ spf_status save_matrix(const cli_session *session, const spf_matrix *a, const ch
         describe_begin_json(&json, session->operands[0], a);
         json_string(&json, "output", path);
         json_end_object(&json);
-    } else if (status == SPF_OK && to_file && isatty(STDOUT_FILENO)) {
+    } else if (status == SPF_OK && !output_is_stdout(path) && isatty(STDOUT_FILENO)) {
         describe_shape(path, a);
     }
+    return status;
+}
+
+spf_status save_array(spf_context *ctx, spf_dense block, const save_request *request)
+{
+    const spf_file_options options = begin_writing(request);
+    const spf_status status = spf_dense_write(ctx, block, request->path, &options);
+    progress_end();
     return status;
 }

@@ -1,18 +1,39 @@
-/* The end that generate and convert share: writing a matrix, and saying so. */
+/* Writing matrices and arrays: the options, the checks beforehand, and saying so. */
 #ifndef SPARSEFMT_TOOLS_SAVE_H
 #define SPARSEFMT_TOOLS_SAVE_H
 
 #include "cli.h"
 
-/* The option -o, which sets *path. */
-cli_option save_option(const char **path);
+/* Where and how to write. Start from zeros. */
+typedef struct {
+    const char *path;
+    int kind, symmetry, petsc_scalar, petsc_index;
+    bool pattern;
+} save_request;
 
-/* Settles the output between -o, a second operand and standard output, before any long work.
- * Returns an exit code. */
-int save_choose_path(const cli_session *session, const char **path);
+/* Rows for a table of options. */
+cli_option save_output_option(save_request *request);
+cli_option save_kind_option(save_request *request, bool of_matrix);
+cli_option save_symmetry_option(save_request *request);
+cli_option save_pattern_option(save_request *request);
+cli_option save_scalar_option(save_request *request);
+cli_option save_index_option(save_request *request);
+
+#define SAVE_MATRIX_OPTIONS(request)                                                               \
+    save_output_option(request), save_kind_option(request, true), save_symmetry_option(request),   \
+        save_pattern_option(request), save_scalar_option(request), save_index_option(request)
+
+/* Settles a matrix's path between -o, a second operand and standard output, and finds out before
+ * any long work whether it can be written so. Returns an exit code. */
+int save_prepare_matrix(const cli_session *session, save_request *request);
+
+/* The same check for an array of that type. Returns an exit code. */
+int save_check_array(spf_context *ctx, const save_request *request, spf_type type);
 
 /* `comment` may be NULL. */
-spf_status save_matrix(const cli_session *session, const spf_matrix *a, const char *path,
+spf_status save_matrix(const cli_session *session, const spf_matrix *a, const save_request *request,
                        const char *comment);
+
+spf_status save_array(spf_context *ctx, spf_dense block, const save_request *request);
 
 #endif

@@ -9,6 +9,7 @@ libspfi_la_SOURCES += \
 	src/core/numeric.h \
 	src/core/sized.c \
 	src/core/sized.h \
+	src/core/spelling.h \
 	src/core/status.c \
 	src/core/status.h \
 	src/core/value/c128.h \

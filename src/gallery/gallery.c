@@ -1,4 +1,5 @@
 /* The table of generators, and the gallery's public calls. */
+#include "core/spelling.h"
 #include "formats/matrix.h"
 #include "gallery/pattern.h"
 #include "gallery/settings.h"
@@ -96,13 +97,18 @@ int spf_gallery_find(const char *spec)
 
 static spf_status unknown_name(const char *spec)
 {
+    spfi_guess guess = {.word = spec, .length = strcspn(spec, ":")};
     char names[GENERATORS * 16] = "";
     for (int i = 0; i < GENERATORS; i++) {
         const size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%s", i > 0 ? ", " : "", generators[i].name);
+        spfi_consider(&guess, generators[i].name);
     }
+    if (guess.nearest != NULL)
+        return SPFI_INVALID("the gallery has no matrix \"%.*s\"; did you mean %s?",
+                            (int)guess.length, spec, guess.nearest);
     return SPFI_INVALID("the gallery has no matrix \"%.*s\"; it has %s",
-                        (int)spfi_min(100, (int64_t)strcspn(spec, ":")), spec, names);
+                        (int)spfi_min(100, (int64_t)guess.length), spec, names);
 }
 
 static spf_status check_context_and_type(const spf_context *ctx, spf_type type)

@@ -1,6 +1,7 @@
 /* sparsefmt bench: its options, and the list of matrices. */
 #include "../commands.h"
 #include "../output.h"
+#include "conclusion.h"
 #include "nodes.h"
 #include "peers.h"
 #include "report.h"
@@ -115,17 +116,17 @@ static bool parse_spmm_cases(const request *r, bench_setup *setup)
 static void parse_options(cli_session *session, bench_setup *setup, request *r)
 {
     const cli_option options[] = {
-        {"suite", .argument = "LIST", .text = &r->suites,
+        {"suite", .argument = "LIST", .text = &r->suites, .choices = suite_names,
          .help = "product (default), operations, solver, spmm, spgemm, solution, factor, or all"},
-        {"format", .argument = "LIST", .text = &r->formats,
+        {"format", .argument = "LIST", .text = &r->formats, .choices = cli_formats(),
          .help = "csr, ell, coo, hyb, packed, auto, or all (default)"},
-        {"type", .argument = "LIST", .text = &r->types,
+        {"type", .argument = "LIST", .text = &r->types, .choices = types,
          .help = "f64, f32, both, mixed (f32 by f64), all (these three), c128, c64"},
         {"columns", .argument = "LIST", .text = &r->columns,
          .help = "the widths of SpMM's blocks (default: 2,4,8,16,64)"},
-        {"order", .argument = "LIST", .text = &r->orders,
+        {"order", .argument = "LIST", .text = &r->orders, .choices = order_names,
          .help = "their layout: row, column, or all (default)"},
-        {"spgemm", .argument = "LIST", .text = &r->spgemms,
+        {"spgemm", .argument = "LIST", .text = &r->spgemms, .choices = spgemm_choices,
          .help = "square (A A), galerkin (P'AP), or all (default)"},
         {"scale", .argument = "S", .number = &setup->gallery.scale, .least = 1e-9,
          .help = "multiplies the size of generated matrices"},
@@ -139,6 +140,9 @@ static void parse_options(cli_session *session, bench_setup *setup, request *r)
         {"no-peers", .flag = &r->no_peers, .help = "leave out cuSPARSE, MKL and librsb"},
         {"pool", .flag = &setup->pool,
          .help = "keep freed memory for reuse, in the library's pool"},
+        {"bars", .flag = &setup->bars, .help = "draw each matrix's rows, sizes and SpMV times"},
+        {"details", .flag = &setup->details,
+         .help = "add bandwidths, sizes, conversions and all speed-ups"},
         {"output", 'o', .argument = "FILE", .text = &r->output,
          .help = "also write the JSON to FILE"},
         {0}};
@@ -148,10 +152,11 @@ static void parse_options(cli_session *session, bench_setup *setup, request *r)
 static bool suites_suffice(const bench_run *run, unsigned suites)
 {
     const bool mixed = (run->types & 1U << BENCH_MIXED) != 0;
-    if ((suites & SUITE_PRODUCT) != 0 || !(mixed || run->reorders))
+    const char *option = run->reorders ? "--reorder" : "--bars";
+    if ((suites & SUITE_PRODUCT) != 0 || !(mixed || run->reorders || run->setup.bars))
         return true;
-    cli_error(0, "%s times only SpMV, so --suite must include product",
-              mixed ? "--type mixed" : "--reorder");
+    cli_error(0, "%s is only for SpMV, so --suite must include product",
+              mixed ? "--type mixed" : option);
     return false;
 }
 
@@ -187,10 +192,12 @@ static spf_status run_all(const cli_session *session, bench_run *run, bool peers
                                        session->operand_count))
             run_matrix(run, session->operands[i], setup->suites);
     peers_close(setup);
-    if (run->prints_table)
+    if (run->prints_table) {
         table_end(setup, run->results);
-    else
+        conclude(stdout, setup, run->results, run->failed);
+    } else {
         report_json(stdout, setup, run->results);
+    }
     return SPF_OK;
 }
 
@@ -226,6 +233,7 @@ static int bench(cli_session *session)
     if (r.output != NULL && output_check(r.output) != CLI_EXIT_OK)
         return CLI_EXIT_FILE;
     run.setup.ctx = session->ctx;
+    run.input = session->input;
     if (run.setup.gallery.scale == 0)
         run.setup.gallery.scale =
             session->operand_count == 0 && !setup_is_gpu(&run.setup) ? cpu_corpus_scale : 1;
@@ -248,12 +256,14 @@ const cli_command bench_command = {
         "Checks and times each format on each MATRIX, or on a corpus of 15 others: at\n"
         "full size on a GPU and at a quarter of it on the CPU. The peers are cuSPARSE on\n"
         "a GPU, and MKL (under MKLROOT) and librsb on the CPU, where they are installed.\n"
-        "A speed-up is the peer's time over ours. A wrong result gives exit code 1.\n",
+        "It ends with a conclusion. A wrong result gives exit code 1.\n",
     .examples = "  sparsefmt bench matrix.mtx.gz\n"
+                "  sparsefmt bench matrix.mtx.gz --bars\n"
                 "  sparsefmt bench mesh3d:scale=0.1,block=2 --format csr,packed\n"
                 "  sparsefmt bench tet_heat:ordering=shuffled --type f64,mixed --reorder\n"
                 "  sparsefmt bench mesh3d --suite spmm --format auto --columns 8 --order row\n"
                 "  sparsefmt bench --type c128 --format csr,auto\n"
                 "  sparsefmt bench layers tet_elasticity --suite solution,factor\n"
                 "  sparsefmt bench --suite all --type both -o results.json\n",
+    .reads = true,
     .run = bench};

@@ -1,7 +1,5 @@
 #include "cells.h"
 
-#include "../printable.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,15 +48,20 @@ void begin_table(const char *title)
     printf("\n%s\n%-*s  type", title, NAME_WIDTH, "matrix");
 }
 
-/* A file goes by its base name. A long name gets a line of its own. */
+printable_text short_name(const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    printable_text result = printable(slash != NULL ? slash + 1 : name);
+    char *suffix = strstr(result.text, ".mtx");
+    if (suffix != NULL)
+        *suffix = '\0';
+    return result;
+}
+
+/* A long name gets a line of its own. */
 void begin_row(const bench_result *r)
 {
-    const char *slash = strrchr(r->name, '/');
-    const printable_text base_name = printable(slash != NULL ? slash + 1 : r->name);
-    const char *name = base_name.text;
-    const char *suffix = strstr(name, ".mtx");
-    const int length = (int)(suffix != NULL ? (size_t)(suffix - name) : strlen(name));
-    int width = printf("%.*s%s", length, name, r->group.reordered ? " +rcm" : "");
+    int width = printf("%s%s", short_name(r->name).text, r->group.reordered ? " +rcm" : "");
     if (width > NAME_WIDTH) {
         putchar('\n');
         width = 0;
@@ -84,12 +87,12 @@ void put_summary_headings(const char *title, result_group group)
     char text[64];
     snprintf(text, sizeof text, "%s, %s, %s%s", title, type_names[group.type],
              group.generated ? "generated" : "files", group.reordered ? " +rcm" : "");
-    printf("\n%-*s  count >=0.95 geomean    most   least\n", LABEL_WIDTH, text);
+    printf("\n%-*s  count no loss geomean    most   least\n", LABEL_WIDTH, text);
 }
 
 void put_summary(const char *label, const summary *s)
 {
-    printf("%-*s %6d %6d %7.2f %7.2f %7.2f %s\n", LABEL_WIDTH, label, s->count,
+    printf("%-*s %6d %7d %7.2f %7.2f %7.2f %s\n", LABEL_WIDTH, label, s->count,
            s->at_least_95_percent, s->geometric_mean, s->most, s->least,
            printable(s->least_matrix).text);
 }

@@ -2,6 +2,7 @@
 #ifndef SPARSEFMT_TOOLS_BENCH_CELLS_H
 #define SPARSEFMT_TOOLS_BENCH_CELLS_H
 
+#include "../printable.h"
 #include "results.h"
 
 enum { CELL_WIDTH = 7 };
@@ -18,6 +19,9 @@ void put_bar(void);
 
 /* The reason, if it was refused. */
 void put_refusal(const timing *t);
+
+/* A file goes by its base name, without ".mtx". */
+printable_text short_name(const char *name);
 
 void begin_table(const char *title);
 void begin_row(const bench_result *r);

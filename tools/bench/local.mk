@@ -1,14 +1,19 @@
 sparsefmt_SOURCES += \
+	tools/bench/bars.c \
 	tools/bench/bench.c \
 	tools/bench/cells.c \
 	tools/bench/cells.h \
 	tools/bench/checks.c \
 	tools/bench/checks.h \
+	tools/bench/conclusion.c \
+	tools/bench/conclusion.h \
 	tools/bench/counted_context.c \
 	tools/bench/counted_context.h \
 	tools/bench/elements.h \
 	tools/bench/factor.c \
 	tools/bench/factor.h \
+	tools/bench/legends.c \
+	tools/bench/legends.h \
 	tools/bench/machine.h \
 	tools/bench/machine_cpu.c \
 	tools/bench/measure.c \

@@ -12,10 +12,12 @@ void table_begin(const bench_setup *setup);
 void table_add(const bench_setup *setup, const bench_result *r);
 void table_end(const bench_setup *setup, result_list results);
 
-/* The tables of four suites, for those functions. */
+/* The tables of four suites and SpMV's bars, for those functions. */
+void bars_rows(const bench_setup *setup, const bench_result *r);
 void spmm_headings(const bench_setup *setup);
 void spmm_rows(const bench_setup *setup, const bench_result *r);
-void spmm_summaries(const bench_setup *setup, result_list results, result_group group);
+/* Returns whether there were any. */
+bool spmm_summaries(const bench_setup *setup, result_list results, result_group group);
 void spgemm_headings(const bench_setup *setup);
 void spgemm_rows(const bench_setup *setup, const bench_result *r);
 void solution_headings(const bench_setup *setup);

@@ -10,6 +10,11 @@ const char *const peer_names[PEERS] = {"cusparse_csr", "cusparse_coo",     "cusp
                                        "cusparse_bsr", "cusparse_spmv_op", "mkl",
                                        "librsb"};
 
+const char *const peer_titles[PEERS] = {
+    "cuSPARSE's CSR", "cuSPARSE's COO",    "cuSPARSE's sliced ELL",
+    "cuSPARSE's BSR", "cuSPARSE's SpMVOp", "MKL",
+    "librsb"};
+
 const char *const operation_names[OPERATIONS] = {
     "product",  "scale",          "set_values", "diagonal", "norm_one",
     "norm_inf", "norm_frobenius", "extract",    "compress", "transpose"};
@@ -181,6 +186,14 @@ const timing *peers_fastest(const peer_result peers[PEERS])
     return fastest;
 }
 
+const char *best_peer_title(const bench_result *r)
+{
+    int best = 0;
+    while (peer_fastest(&r->peers[best]) != peers_fastest(r->peers))
+        best++;
+    return peer_titles[best];
+}
+
 static double peer_seconds(const bench_result *r, peer_kind peer)
 {
     return timing_seconds(peer_fastest(&r->peers[peer]));
@@ -292,6 +305,14 @@ int64_t result_spmm_bytes(const bench_result *r, spmm_case shape)
     return r->plain_csr_bytes + shape.columns * result_vector_bytes(r);
 }
 
+spf_format spmm_headline_format(const bench_setup *setup)
+{
+    int i = cli_format_count() - 1;
+    while (i > 0 && !setup_has_format(setup, format_at(i)))
+        i--;
+    return format_at(i);
+}
+
 double spmm_speedup(const spmm_result *r, spf_format format)
 {
     return timing_seconds(peer_fastest(&r->peer)) / timing_seconds(&r->formats[format]);
@@ -326,6 +347,11 @@ double result_conversion_cost(const bench_result *r, spf_format format)
 original_times result_as_original(const bench_result *r)
 {
     return (original_times){their_csr(r), seconds_of(r, THEIR_BEST), unit_of_cost(r)};
+}
+
+contest contest_of(const ratio *which, const bench_result *r)
+{
+    return (contest){seconds_of(r, which->ours), seconds_of(r, which->other)};
 }
 
 double ratio_of(const ratio *which, const bench_result *r)

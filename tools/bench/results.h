@@ -82,7 +82,8 @@ typedef struct {
     int64_t batches;
     int64_t calls; /* in a batch, or 0 for the method's own number */
     spf_gallery_options gallery;
-    bool pool; /* the context keeps freed memory for reuse */
+    bool pool;          /* the context keeps freed memory for reuse */
+    bool details, bars; /* of the tables */
     char device[256];
     double read_bandwidth; /* bytes per second */
     bool has_peer[PEERS];
@@ -195,6 +196,7 @@ typedef struct {
     unsigned suites;
     int64_t rows, cols, nnz;
     int64_t plain_csr_bytes;
+    spf_profile profile; /* of the rows, for the bars alone */
     format_result formats[MOST_FORMATS];
     peer_result peers[PEERS]; /* if mixed, in f64 on the matrix before it was rounded */
     peer_result mixed_peers[PEERS];
@@ -216,6 +218,7 @@ typedef struct {
 
 extern const char *const type_names[BENCH_TYPES];
 extern const char *const peer_names[PEERS];
+extern const char *const peer_titles[PEERS]; /* in prose */
 extern const char *const operation_names[OPERATIONS];
 extern const char *const spgemm_names[SPGEMM_KINDS];
 extern const char *const solution_names[SOLUTION_WAYS];
@@ -251,6 +254,9 @@ const timing *peer_fastest(const peer_result *peer);
 /* The same among all peers. */
 const timing *peers_fastest(const peer_result peers[PEERS]);
 
+/* The name in prose of the peer with the fastest SpMV. */
+const char *best_peer_title(const bench_result *r);
+
 spf_type matrix_type_of(bench_type type);
 spf_type vector_type_of(bench_type type);
 
@@ -259,6 +265,9 @@ int64_t result_vector_bytes(const bench_result *r);
 
 /* The bytes of plain CSR, X and Y. */
 int64_t result_spmm_bytes(const bench_result *r, spmm_case shape);
+
+/* AUTO, or without it the last format that was asked for. */
+spf_format spmm_headline_format(const bench_setup *setup);
 
 /* The peer's best time over the format's. */
 double spmm_speedup(const spmm_result *r, spf_format format);
@@ -287,6 +296,12 @@ typedef struct {
 extern const ratio ratios[];
 enum { RATIO_CSR, RATIO_AUTO, RATIO_AUTO_TO_FASTEST, RATIO_AUTO_TO_ORIGINAL };
 
+/* The two times behind a speed-up. */
+typedef struct {
+    double ours, other;
+} contest;
+
+contest contest_of(const ratio *which, const bench_result *r);
 double ratio_of(const ratio *which, const bench_result *r);
 
 enum { GROUPS = 4 * BENCH_TYPES };

@@ -8,6 +8,7 @@
 #include "report.h"
 #include "suites.h"
 
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -171,8 +172,10 @@ static void finish_result(bench_run *run)
     progress_end();
     if (run->prints_table)
         table_add(&run->setup, r);
-    if (report_failures(&run->setup, r))
+    if (report_failures(&run->setup, r)) {
+        run->failed = true;
         note_failure(run, CLI_EXIT_FAILED);
+    }
 }
 
 static void run_suites(const problem *p, bench_result *r)
@@ -227,6 +230,10 @@ static spf_status run_type(bench_run *run, const subject *s, bench_type type, co
         memcpy(r->peers, r[-1].peers, sizeof r->peers);
     else if (type == BENCH_MIXED)
         BENCH_TRY(measure(run, s->a, run_peers, r));
+    /* That size leaves out the structure, which is costly. */
+    r->profile.size = offsetof(spf_profile, bandwidth);
+    if (run->setup.bars)
+        BENCH_TRY(spf_matrix_profile(a, NULL, &r->profile));
     BENCH_TRY(measure(run, a, run_suites, r));
     finish_result(run);
     return SPF_OK;
@@ -295,7 +302,7 @@ static spf_status load_and_run(bench_run *run, const char *name, unsigned suites
         BENCH_TRY(spf_gallery_matrix(run->setup.ctx, name, &run->setup.gallery,
                                      load_generated_type(type), a));
     } else {
-        BENCH_TRY(load_matrix(run->setup.ctx, name, type, a));
+        BENCH_TRY(load_matrix(run->setup.ctx, name, type, run->input, a));
     }
     if (spf_matrix_nnz(*a) == 0) {
         note_failure(run, cli_error(CLI_EXIT_USAGE, "%s has no entries to measure", name));

@@ -7,8 +7,10 @@
 typedef struct {
     bench_setup setup;
     unsigned types; /* a bit for each bench_type, or 0 for each matrix's own */
+    spf_file_options input;
     bool reorders;
     bool prints_table;
+    bool failed;         /* a check of ours */
     result_list results; /* for free() */
     int exit_code;       /* of the first thing that went wrong */
 } bench_run;

@@ -1,12 +1,10 @@
 #include "cells.h"
+#include "legends.h"
 #include "report.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-
-static const char *const peer_headings[PEERS] = {"cu-csr", "cu-coo", "cu-ell", "cu-bsr",
-                                                 "cu-op",  "mkl",    "librsb"};
 
 static const char *const operation_headings[OPERATIONS] = {
     "Ax us", "scale", "values", "diag", "norm1", "normI", "normF", "extract", "compress", "transp"};
@@ -15,7 +13,8 @@ static void put_machine(const bench_setup *setup)
 {
     printf("%s", setup->device);
     if (!setup_is_gpu(setup))
-        printf(", %d thread(s)", spf_context_threads(setup->ctx));
+        printf(", %d thread%s", spf_context_threads(setup->ctx),
+               spf_context_threads(setup->ctx) > 1 ? "s" : "");
     if (isfinite(setup->read_bandwidth))
         printf(", reads %.1f GB/s", setup->read_bandwidth / 1e9);
     printf(". Peers: %s.", has_peers(setup) ? setup->peer_versions : "none");
@@ -28,20 +27,22 @@ static void put_machine(const bench_setup *setup)
 
 static void product_headings(const bench_setup *setup)
 {
-    begin_table("y = Ax in microseconds (- is refused); AUTO's choice and GB/s");
+    begin_table("y = Ax in microseconds; less is better");
     printf(" %9s", "entries");
-    put_text("floor");
+    if (setup->details)
+        put_text("floor");
     for (int peer = 0; peer < PEERS; peer++)
         if (setup->has_peer[peer])
             put_text(peer_headings[peer]);
     put_format_headings(setup);
     put_bar();
     put_text("choice");
-    put_text("GB/s");
-    if (has_peers(setup)) {
+    if (setup->details)
+        put_text("GB/s");
+    if (setup->details && has_peers(setup))
         put_text("csr x");
+    if (has_peers(setup))
         put_text("auto x");
-    }
 }
 
 static void product_row(const bench_setup *setup, const bench_result *r)
@@ -49,7 +50,8 @@ static void product_row(const bench_setup *setup, const bench_result *r)
     const format_result *automatic = &r->formats[SPF_FORMAT_AUTO];
     begin_row(r);
     printf(" %9" PRId64, r->nnz);
-    put_number(1e6 * result_floor(setup, r));
+    if (setup->details)
+        put_number(1e6 * result_floor(setup, r));
     for (int peer = 0; peer < PEERS; peer++)
         if (setup->has_peer[peer])
             put_microseconds(peer_fastest(&r->peers[peer]));
@@ -59,23 +61,22 @@ static void product_row(const bench_setup *setup, const bench_result *r)
             put_microseconds(&r->formats[format_at(i)].product);
     put_bar();
     put_text(automatic->format != SPF_FORMAT_AUTO ? spf_format_name(automatic->format) : "-");
-    put_number(result_bandwidth(r, SPF_FORMAT_AUTO) / 1e9);
-    if (has_peers(setup)) {
+    if (setup->details)
+        put_number(result_bandwidth(r, SPF_FORMAT_AUTO) / 1e9);
+    if (setup->details && has_peers(setup))
         put_number(ratio_of(&ratios[RATIO_CSR], r));
+    if (has_peers(setup))
         put_number(ratio_of(&ratios[RATIO_AUTO], r));
-    }
     putchar('\n');
 }
 
 static void cost_headings(const bench_setup *setup)
 {
-    begin_table(has_peers(setup)
-                    ? "Bytes per entry; conversion in the peer's CSR products; CSR's partition"
-                    : "Bytes per entry; conversion in CSR products; CSR's partition");
+    begin_table("Bytes per entry, and the cost of converting from CSR");
     put_format_headings(setup);
     put_format_headings(setup);
     put_bar();
-    put_text("sched%");
+    put_text("tiles%");
 }
 
 static void cost_row(const bench_setup *setup, const bench_result *r)
@@ -142,8 +143,7 @@ static void operation_rows(const bench_setup *setup, const bench_result *r)
 static void transpose_headings(const bench_setup *setup)
 {
     (void)setup;
-    begin_table("y = A'x, and transposing CSR, in microseconds\n"
-                "(copy: the peer on a transposed copy; bare: the peer without allocation)");
+    begin_table("y = A'x, and transposing CSR, in microseconds");
     printf(" | %6s %6s %6s | %6s %6s %6s", "peer", "copy", "A'x", "peer", "bare", "A'");
 }
 
@@ -164,7 +164,7 @@ static void transpose_row(const bench_setup *setup, const bench_result *r)
 
 static void solver_headings(const bench_setup *setup)
 {
-    begin_table("CG with Jacobi, in microseconds per iteration (graph: the peer in CUDA graphs)");
+    begin_table("CG with Jacobi, in microseconds per iteration");
     put_text("iters");
     put_text("peer");
     put_text("graph");
@@ -192,9 +192,7 @@ static void solver_row(const bench_setup *setup, const bench_result *r)
 
 static void reordering_headings(const bench_setup *setup)
 {
-    begin_table(has_peers(setup)
-                    ? "Reordering, in the peer's CSR products; AUTO against the peer on each matrix"
-                    : "Reordering, in CSR products");
+    begin_table("The cost of reordering");
     put_text("rcm");
     put_text("permut");
     if (!has_peers(setup))
@@ -225,21 +223,36 @@ enum { REORDERED = 0 };
 
 typedef struct {
     unsigned suite;
-    void (*headings)(const bench_setup *setup);
+    void (*headings)(const bench_setup *setup); /* NULL if the rows bring their own */
     void (*rows)(const bench_setup *setup, const bench_result *r);
+    const legend *legend;
 } table;
 
-static const table main_tables[] = {{SUITE_PRODUCT, product_headings, product_row},
-                                    {SUITE_SPMM, spmm_headings, spmm_rows},
-                                    {SUITE_SPGEMM, spgemm_headings, spgemm_rows},
-                                    {SUITE_SOLUTION, solution_headings, solution_rows},
-                                    {SUITE_FACTOR, factor_headings, factor_rows}};
+static const table main_tables[] = {
+    {SUITE_PRODUCT, product_headings, product_row, product_legend},
+    {SUITE_SPMM, spmm_headings, spmm_rows, spmm_legend},
+    {SUITE_SPGEMM, spgemm_headings, spgemm_rows, spgemm_legend},
+    {SUITE_SOLUTION, solution_headings, solution_rows, solution_legend},
+    {SUITE_FACTOR, factor_headings, factor_rows, factor_legend}};
+
+static const table bars = {SUITE_PRODUCT, NULL, bars_rows, NULL};
+
+static const table cost_table = {SUITE_PRODUCT, cost_headings, cost_row, cost_legend};
+static const table encoding_table = {SUITE_PRODUCT, encoding_headings, encoding_row, NULL};
+
+static const table other_tables[] = {
+    {REORDERED, reordering_headings, reordering_row, reordering_legend},
+    {SUITE_OPERATIONS, operation_headings_row, operation_rows, operation_legend},
+    {SUITE_OPERATIONS, transpose_headings, transpose_row, transpose_legend},
+    {SUITE_SOLVER, solver_headings, solver_row, solver_legend}};
 
 enum { MAIN_TABLES = sizeof main_tables / sizeof main_tables[0] };
 
 /* The first main table that the run has, or NULL. Its rows are shown as they come. */
 static const table *live_table(const bench_setup *setup)
 {
+    if (setup->bars)
+        return &bars;
     for (int i = 0; i < MAIN_TABLES; i++)
         if ((setup->suites & main_tables[i].suite) != 0)
             return &main_tables[i];
@@ -250,7 +263,7 @@ void table_begin(const bench_setup *setup)
 {
     const table *live = live_table(setup);
     put_machine(setup);
-    if (live == NULL)
+    if (live == NULL || live->headings == NULL)
         return;
     live->headings(setup);
     putchar('\n');
@@ -277,9 +290,12 @@ static void put_table(const bench_setup *setup, result_list results, table t)
         begun = true;
         t.rows(setup, r);
     }
+    if (begun)
+        put_legend(setup, t.legend);
 }
 
-static void put_summaries(result_list results, result_group group)
+/* Returns whether there were any. */
+static bool put_summaries(result_list results, result_group group)
 {
     bool begun = false;
     for (const ratio *which = ratios; which->key != NULL; which++) {
@@ -291,22 +307,36 @@ static void put_summaries(result_list results, result_group group)
         begun = true;
         put_summary(which->label, &s);
     }
+    return begun;
+}
+
+static void put_all_summaries(const bench_setup *setup, result_list results)
+{
+    bool any = false;
+    for (int group = 0; group < GROUPS; group++) {
+        any |= put_summaries(results, group_at(group));
+        any |= spmm_summaries(setup, results, group_at(group));
+    }
+    if (any)
+        put_legend(setup, summary_legend);
 }
 
 void table_end(const bench_setup *setup, result_list results)
 {
-    put_table(setup, results, (table){SUITE_PRODUCT, cost_headings, cost_row});
-    if (setup_has_format(setup, SPF_FORMAT_PACKED))
-        put_table(setup, results, (table){SUITE_PRODUCT, encoding_headings, encoding_row});
-    put_table(setup, results, (table){REORDERED, reordering_headings, reordering_row});
-    put_table(setup, results, (table){SUITE_OPERATIONS, operation_headings_row, operation_rows});
-    put_table(setup, results, (table){SUITE_OPERATIONS, transpose_headings, transpose_row});
-    put_table(setup, results, (table){SUITE_SOLVER, solver_headings, solver_row});
-    for (const table *t = main_tables; t < main_tables + MAIN_TABLES; t++)
-        if (t != live_table(setup))
+    const table *live = live_table(setup);
+    if (live != NULL && results.count > 0)
+        put_legend(setup, live->legend);
+    if (setup->details && setup->bars)
+        put_table(setup, results, main_tables[0]);
+    if (setup->details)
+        put_table(setup, results, cost_table);
+    if (setup->details && setup_has_format(setup, SPF_FORMAT_PACKED))
+        put_table(setup, results, encoding_table);
+    for (size_t i = 0; i < sizeof other_tables / sizeof *other_tables; i++)
+        put_table(setup, results, other_tables[i]);
+    for (const table *t = main_tables + 1; t < main_tables + MAIN_TABLES; t++)
+        if (t != live)
             put_table(setup, results, *t);
-    for (int group = 0; group < GROUPS; group++) {
-        put_summaries(results, group_at(group));
-        spmm_summaries(setup, results, group_at(group));
-    }
+    if (setup->details)
+        put_all_summaries(setup, results);
 }

@@ -6,7 +6,7 @@
 void solution_headings(const bench_setup *setup)
 {
     (void)setup;
-    begin_table("Time to solution in milliseconds; peak memory over CSR's; speed-ups over Jacobi");
+    begin_table("Time to solution in milliseconds");
     put_text("way");
     put_text("iters");
     put_bar();

@@ -5,8 +5,7 @@
 
 void spgemm_headings(const bench_setup *setup)
 {
-    begin_table(
-        "SpGEMM in milliseconds (plan: keeping one); millions of terms and entries; peak MB");
+    begin_table("SpGEMM in milliseconds");
     put_text("C");
     put_text("terms");
     put_text("nnz");

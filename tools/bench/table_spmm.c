@@ -3,19 +3,9 @@
 
 #include <inttypes.h>
 
-/* AUTO, or without it the last format that was asked for. */
-static spf_format headline_format(const bench_setup *setup)
-{
-    int i = cli_format_count() - 1;
-    while (i > 0 && !setup_has_format(setup, format_at(i)))
-        i--;
-    return format_at(i);
-}
-
 void spmm_headings(const bench_setup *setup)
 {
-    begin_table(
-        "Y = AX in microseconds; the last format's GB/s of plain CSR, X and Y, and its speed-up");
+    begin_table("Y = AX in microseconds");
     put_text("order");
     put_text("width");
     put_text("floor");
@@ -32,7 +22,7 @@ static void spmm_row(const bench_setup *setup, const bench_result *r, int index)
 {
     const spmm_case shape = setup->spmm_cases[index];
     const spmm_result *spmm = &r->spmm[index];
-    const timing *ours = &spmm->formats[headline_format(setup)];
+    const timing *ours = &spmm->formats[spmm_headline_format(setup)];
     const timing *theirs = peer_fastest(&spmm->peer);
     const double bytes = (double)result_spmm_bytes(r, shape);
     begin_row(r);
@@ -48,7 +38,7 @@ static void spmm_row(const bench_setup *setup, const bench_result *r, int index)
     put_bar();
     put_number(bytes / timing_seconds(ours) / 1e9);
     if (has_peers(setup))
-        put_number(spmm_speedup(spmm, headline_format(setup)));
+        put_number(spmm_speedup(spmm, spmm_headline_format(setup)));
     if (ours->outcome == TIMING_REFUSED)
         printf("  %s", ours->note);
     else if (theirs->outcome == TIMING_MEASURED)
@@ -68,15 +58,15 @@ static summary summarize_cases(const bench_setup *setup, result_list results, re
     summary s = {0};
     for (const bench_result *r = results.items; r < results.items + results.count; r++)
         for (int i = first; i < end && result_is_in(r, group); i++)
-            summary_add(&s, spmm_speedup(&r->spmm[i], headline_format(setup)), r->name);
+            summary_add(&s, spmm_speedup(&r->spmm[i], spmm_headline_format(setup)), r->name);
     return s;
 }
 
-void spmm_summaries(const bench_setup *setup, result_list results, result_group group)
+bool spmm_summaries(const bench_setup *setup, result_list results, result_group group)
 {
     const summary all = summarize_cases(setup, results, group, 0, setup->spmm_case_count);
     if (all.count == 0)
-        return;
+        return false;
     put_summary_headings("SpMM's speed-ups", group);
     for (int i = 0; i < setup->spmm_case_count; i++) {
         const spmm_case shape = setup->spmm_cases[i];
@@ -88,4 +78,5 @@ void spmm_summaries(const bench_setup *setup, result_list results, result_group 
             put_summary(label, &s);
     }
     put_summary("All", &all);
+    return true;
 }

@@ -4,6 +4,7 @@
 #include "../load.h"
 #include "../output.h"
 #include "../progress.h"
+#include "../reordering.h"
 #include "picture.h"
 
 #include <langinfo.h>
@@ -11,7 +12,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -121,31 +121,32 @@ static int show(const cli_session *session, const spf_matrix *a, const char *pat
     return exit_code;
 }
 
-/* Refusing another suffix also saves a matrix that was named as the output by mistake. */
 static int check_output(const cli_session *session, const char *path)
 {
-    const char *suffix = strrchr(path, '.');
-    if (suffix != NULL && strchr(suffix, '/') == NULL && strcasecmp(suffix, ".png") != 0)
-        return cli_error(CLI_EXIT_USAGE, "spy writes only PNG, so '%s' should end in .png", path);
     if (session->json && output_is_stdout(path))
         return cli_error(CLI_EXIT_USAGE, "--json uses standard output, so name an output file");
-    return CLI_EXIT_OK;
+    return output_check_picture(path, ".png");
 }
 
 static int run(cli_session *session)
 {
     const char *path = NULL;
     int64_t size = 0;
+    int ordering = 0;
     const cli_option options[] = {
         {"output", 'o', "FILE", .text = &path, .help = "write a PNG; - is standard output"},
         {"size", 's', "N", .integer = &size, .least = 8, .most = MOST_SIZE,
          .help = "most pixels a side (default: 1000, or the terminal's)"},
+        reordering_option(&ordering),
         {0}};
     cli_start(session, options);
     spf_matrix *a = NULL;
     int exit_code = path != NULL ? check_output(session, path) : CLI_EXIT_OK;
     if (exit_code == CLI_EXIT_OK)
-        exit_code = cli_report(load_matrix(session->ctx, session->operands[0], session->type, &a));
+        exit_code = cli_report(
+            load_matrix(session->ctx, session->operands[0], session->type, session->input, &a));
+    if (exit_code == CLI_EXIT_OK && ordering != 0)
+        exit_code = cli_report(reordering_apply(&a, (spf_ordering)ordering, NULL));
     if (exit_code == CLI_EXIT_OK)
         exit_code = show(session, a, path, size);
     spf_matrix_destroy(a);
@@ -161,6 +162,8 @@ const cli_command spy_command = {
     .description = "Draws where the stored entries of a file or generated matrix lie. Darker is\n"
                    "denser, on a logarithmic scale, and a lone entry shows at any size.\n",
     .examples = "  sparsefmt spy matrix.mtx.gz\n"
+                "  sparsefmt spy matrix.mtx.gz --reorder rcm\n"
                 "  sparsefmt spy mesh3d:scale=0.1 -o mesh.png --size 2000\n",
+    .reads = true,
     .prefers_cpu = true,
     .run = run};
