@@ -103,9 +103,9 @@ install_use_uninstall() {
     [ -z "$left" ] || die "make uninstall left: $left"
 }
 
-# install_from SOURCE-DIR OPTION: builds there for the CPU, which spares compiling the kernels.
+# install_from SOURCE-DIR OPTION...: builds there for the CPU, which spares compiling the kernels.
 install_from() {
-    (cd "$1" && quietly ./configure --prefix="$1-prefix" --without-cuda "$2" \
+    (cd "$1" && quietly ./configure --prefix="$1-prefix" --without-cuda "${@:2}" \
         CFLAGS=-O0 FCFLAGS=-O0)
     install_use_uninstall "$1" "$1-prefix"
 }
@@ -130,10 +130,12 @@ stage_install() {
         DISTCHECK_CONFIGURE_FLAGS='--without-cuda --without-petsc --without-eigen CFLAGS=-O1 FCFLAGS=-O0'
     check_tarball_is_complete "$tarball"
 
-    say "Installing from the tarball, without the static library"
+    say "Installing from the tarball, without the static library and libarchive"
     mkdir "$scratch/tarball"
     tar -xf "$tarball" -C "$scratch/tarball" --strip-components=1
-    install_from "$scratch/tarball" --disable-static
+    install_from "$scratch/tarball" --disable-static --without-libarchive
+    ! readelf --dynamic "$scratch/tarball/.libs/libsparsefmt.so" | grep 'NEEDED.*libarchive' ||
+        die "--without-libarchive still links it"
 
     say "The README's first command, in a clone"
     git clone --quiet "file://$root" "$scratch/clone"

@@ -35,6 +35,7 @@ EXTRA_DIST += $(python_modules) $(python_headers) $(python_sources) \
 	bindings/python/requirements.txt \
 	bindings/python/tests/conftest.py \
 	bindings/python/tests/support.py \
+	bindings/python/tests/test_file_kinds.py \
 	bindings/python/tests/test_files.py \
 	bindings/python/tests/test_interop.py \
 	bindings/python/tests/test_lifetimes.py \

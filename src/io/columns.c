@@ -40,10 +40,14 @@ static bool is_number(const spfi_reader *reader, const char *p)
            (ends_field(*p) || *p == '"');
 }
 
+/* A name such as "load 1" may hold blanks, if it is quoted or something else separates names. */
 bool spfi_is_heading(const spfi_reader *reader, const char *word)
 {
+    const bool has_separators =
+        *word == '"' || line_has(word, ',') || line_has(word, ';') || line_has(word, '\t');
     for (const char *p = word; !spfi_ends_line(*p); p++)
-        if ((p == word || ends_field(p[-1])) && is_number(reader, p))
+        if ((p == word || spfi_is_one_of(p[-1], has_separators ? ",;\t" : " ")) &&
+            is_number(reader, spfi_skip_blanks(p)))
             return false;
     return starts_name(*word);
 }

@@ -31,6 +31,9 @@ spf_status spfi_read_edges(spfi_reader *reader)
     const char *word = NULL;
     SPFI_TRY(find_first_edge(reader, &word));
     const int fields = spfi_count_words(word);
+    if (memchr(word, '{', (size_t)(spfi_line_end(word) - word)) != NULL)
+        return SPFI_MALFORMED("the edges have attributes in braces; have NetworkX write them with "
+                              "data=False, or with write_weighted_edgelist");
     if (fields != 2 && fields != 3)
         return SPFI_MALFORMED("an edge is 'from to' or 'from to weight', but the line has %d "
                               "field%s",

@@ -79,21 +79,23 @@ static spf_status read_header(file *f, int64_t start, object *o)
     return SPF_OK;
 }
 
-/* Whether the file holds whole objects up to its end, or up to one of a class that is not read. */
-static spf_status fits(file *f, bool *whole, bool *has_values)
+/* Counts the objects up to the file's end, or up to one of a class that is not read. Gives 0 unless
+ * all are whole. */
+static spf_status count_objects(file *f, int64_t *objects, bool *has_values)
 {
     object o = {0};
-    *whole = false;
+    int64_t count = 0;
     do {
         SPFI_TRY(read_header(f, o.end, &o));
         if (!is_known(&o)) {
-            *whole = o.class_id != 0;
+            *objects = o.class_id != 0 ? count : 0;
             return SPF_OK;
         }
+        count++;
         *has_values |= o.count > 0;
         SPFI_TRY(spfi_bytes_fill(&f->bytes, f->stream, spfi_saturating(o.end, 1, 1)));
     } while (f->bytes.size > o.end);
-    *whole = f->bytes.size == o.end;
+    *objects = f->bytes.size == o.end ? count : 0;
     return SPF_OK;
 }
 
@@ -107,30 +109,35 @@ static spf_status refuse_size(const file *f, const object *first)
                           stated != 0 ? spf_type_name(stated) : "f32, f64 or c128");
 }
 
-/* Single-precision complex is as large as double, and far rarer, so it must be stated. */
+/* A wrong scalar may take a whole Vec for values, so the one that finds the most objects wins.
+ * Single-precision complex is as large as double, and far rarer, so it must be stated. */
 static spf_status settle_scalar(file *f, const object *first)
 {
     const spf_type stated = f->reader->options.petsc_scalar;
     const spf_type candidates[] = {stated != 0 ? stated : SPF_F64, SPF_F32, SPF_C128};
-    spf_type found = stated;
-    int matches = 0;
+    spf_type best = 0;
+    spf_type rival = 0;
+    int64_t most = 0;
     for (size_t i = 0; i < (stated != 0 ? 1 : SPFI_COUNT(candidates)); i++) {
-        bool whole = false;
+        int64_t objects = 0;
         bool has_values = false;
         f->scalar = spfi_dtype_of(candidates[i], true);
-        SPFI_TRY(fits(f, &whole, &has_values));
-        if (whole && !has_values)
+        SPFI_TRY(count_objects(f, &objects, &has_values));
+        if (objects > 0 && !has_values)
             return SPF_OK;
-        if (whole && ++matches > 1)
-            return SPFI_MALFORMED("a PETSc file does not record its scalar type, and this one's "
-                                  "size fits both %s and %s; state the PETSc scalar type",
-                                  spf_type_name(found), spf_type_name(candidates[i]));
-        if (whole)
-            found = candidates[i];
+        if (objects >= most)
+            rival = objects == most ? candidates[i] : 0;
+        if (objects > most)
+            best = candidates[i];
+        most = spfi_max(most, objects);
     }
-    if (matches == 0)
+    if (most == 0)
         return refuse_size(f, first);
-    f->scalar = spfi_dtype_of(found, true);
+    if (rival != 0)
+        return SPFI_MALFORMED("a PETSc file does not record its scalar type, and this one's size "
+                              "fits both %s and %s; state the PETSc scalar type",
+                              spf_type_name(best), spf_type_name(rival));
+    f->scalar = spfi_dtype_of(best, true);
     return SPF_OK;
 }
 

@@ -374,6 +374,90 @@ START_TEST(a_parallel_matrix_is_refused_but_its_blocks_are_not)
 }
 END_TEST
 
+static PetscViewer binary_viewer(const char *path, PetscFileMode mode)
+{
+    PetscViewer viewer = NULL;
+    CALL(PetscViewerCreate(PETSC_COMM_SELF, &viewer));
+    CALL(PetscViewerSetType(viewer, PETSCVIEWERBINARY));
+    CALL(PetscViewerBinarySkipInfo(viewer));
+    CALL(PetscViewerFileSetMode(viewer, mode));
+    CALL(PetscViewerFileSetName(viewer, path));
+    return viewer;
+}
+
+static void expect_loaded(const char *path, MatType type, Mat wanted)
+{
+    PetscViewer viewer = binary_viewer(path, FILE_MODE_READ);
+    PetscBool equal = PETSC_FALSE;
+    Mat loaded = NULL;
+    CALL(MatCreate(PETSC_COMM_SELF, &loaded));
+    test_defer(destroy, loaded);
+    CALL(MatSetType(loaded, type));
+    CALL(MatLoad(loaded, viewer));
+    CALL(PetscViewerDestroy(&viewer));
+    CALL(MatEqual(loaded, wanted, &equal));
+    EXPECT(equal);
+}
+
+static const spf_file_options as_petsc = {.size = sizeof as_petsc,
+                                          .kind = SPF_FILE_PETSC,
+                                          .petsc_index = sizeof(PetscInt) == 8 ? SPF_I64 : SPF_I32};
+
+START_TEST(a_system_goes_through_files_and_back)
+{
+    spf_context *ctx = test_backend_context(_i);
+    const char *theirs = test_temporary_file(""), *ours = test_temporary_file("");
+    Mat a = stencil_on(PETSC_COMM_SELF, ORDER - 3, 0.125 * UNIT);
+    PetscViewer viewer = binary_viewer(theirs, FILE_MODE_WRITE);
+    PetscBool equal = PETSC_FALSE;
+    Vec b = NULL, loaded = NULL;
+    CALL(MatCreateVecs(a, NULL, &b));
+    test_defer(destroy, b);
+    CALL(VecSetRandom(b, NULL));
+    CALL(MatView(a, viewer));
+    CALL(VecView(b, viewer));
+    CALL(PetscViewerDestroy(&viewer));
+
+    spf_matrix *matrix = NULL;
+    EXPECT_OK(spf_matrix_read(ctx, theirs, SPF_TYPE_OF_FILE, &matrix));
+    EXPECT_OK(spf_matrix_write_with(test_keep(matrix), ours, &as_petsc));
+    expect_loaded(ours, MATSEQAIJ, a);
+
+    spf_dense column;
+    EXPECT_OK(spf_dense_read(ctx, theirs, SPF_TYPE_OF_FILE, NULL, &column));
+    EXPECT_OK(spf_dense_write(ctx, column, ours, &as_petsc));
+    spf_array_free(ctx, &column.values);
+    viewer = binary_viewer(ours, FILE_MODE_READ);
+    CALL(VecCreate(PETSC_COMM_SELF, &loaded));
+    test_defer(destroy, loaded);
+    CALL(VecLoad(loaded, viewer));
+    CALL(PetscViewerDestroy(&viewer));
+    CALL(VecEqual(loaded, b, &equal));
+    EXPECT(equal);
+}
+END_TEST
+
+START_TEST(a_dense_matrix_goes_through_files_and_back)
+{
+    spf_context *ctx = test_context(SPF_BACKEND_CPU);
+    const char *theirs = test_temporary_file(""), *ours = test_temporary_file("");
+    PetscViewer viewer = binary_viewer(theirs, FILE_MODE_WRITE);
+    Mat dense = NULL;
+    CALL(MatCreateSeqDense(PETSC_COMM_SELF, 5, 3, NULL, &dense));
+    test_defer(destroy, dense);
+    CALL(MatSetRandom(dense, NULL));
+    CALL(PetscViewerPushFormat(viewer, _i == 0 ? PETSC_VIEWER_DEFAULT : PETSC_VIEWER_NATIVE));
+    CALL(MatView(dense, viewer));
+    CALL(PetscViewerDestroy(&viewer));
+
+    spf_dense block;
+    EXPECT_OK(spf_dense_read(ctx, theirs, SPF_TYPE_OF_FILE, NULL, &block));
+    EXPECT_OK(spf_dense_write(ctx, block, ours, &as_petsc));
+    spf_array_free(ctx, &block.values);
+    expect_loaded(ours, MATSEQDENSE, dense);
+}
+END_TEST
+
 static Suite *petsc_suite(void)
 {
     Suite *suite = suite_create("petsc");
@@ -391,6 +475,8 @@ static Suite *petsc_suite(void)
     test_add_backends(suite, refusals_name_the_cause);
     test_add(suite, a_singular_system_keeps_its_null_space);
     test_add(suite, the_context_may_be_destroyed_first);
+    test_add_backends(suite, a_system_goes_through_files_and_back);
+    test_add_loop(suite, a_dense_matrix_goes_through_files_and_back, 2);
     return suite;
 }
 

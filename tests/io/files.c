@@ -1,3 +1,4 @@
+#include "io/archive.h"
 #include "suites.h"
 
 #include <limits.h>
@@ -70,4 +71,60 @@ spf_matrix *read_matrix(spf_context *ctx, const char *path, spf_type type)
     EXPECT_OK(spf_matrix_read(ctx, path, type, &a));
     EXPECT(spf_matrix_format(a) == SPF_FORMAT_CSR && spf_matrix_type(a) == type);
     return test_keep(a);
+}
+
+spf_matrix *matrix_in(const char *path, const spf_file_options *options)
+{
+    spf_matrix *a = NULL;
+    EXPECT_OK(
+        spf_matrix_read_with(test_context(SPF_BACKEND_CPU), path, SPF_TYPE_OF_FILE, options, &a));
+    return test_keep(a);
+}
+
+spf_dense block_in(spf_context *ctx, const char *path, const spf_file_options *options)
+{
+    spf_dense block;
+    EXPECT_OK(spf_dense_read(ctx, path, SPF_TYPE_OF_FILE, options, &block));
+    EXPECT(block.order == SPF_COLUMN_MAJOR && block.leading == block.rows);
+    spf_array read = block.values;
+    block.values = test_resident(ctx, test_on_host(ctx, read));
+    spf_array_free(ctx, &read);
+    return block;
+}
+
+spf_status try_matrix(const char *path, const spf_file_options *options)
+{
+    const int mark = test_mark();
+    spf_matrix *a = NULL;
+    const spf_status status =
+        spf_matrix_read_with(test_context(SPF_BACKEND_CPU), path, SPF_TYPE_OF_FILE, options, &a);
+    spf_matrix_destroy(a);
+    test_release_to(mark);
+    return status;
+}
+
+spf_status try_block(const char *path, const spf_file_options *options)
+{
+    const int mark = test_mark();
+    spf_context *ctx = test_context(SPF_BACKEND_CPU);
+    spf_dense block;
+    const spf_status status = spf_dense_read(ctx, path, SPF_TYPE_OF_FILE, options, &block);
+    spf_array_free(ctx, &block.values);
+    test_release_to(mark);
+    return status;
+}
+
+void expect_block(const char *path, int64_t cols, const double *values, int64_t size)
+{
+    spf_context *ctx = test_context(SPF_BACKEND_CPU);
+    const spf_dense block = block_in(ctx, path, NULL);
+    EXPECT(block.cols == cols && block.rows * cols == size);
+    EXPECT_ARRAY(ctx, block.values, values, size, 0);
+}
+
+bool can_test_archives(const char *what)
+{
+    if (!spfi_has_libarchive())
+        test_skip("%s: the library was built without libarchive", what);
+    return spfi_has_libarchive();
 }

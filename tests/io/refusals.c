@@ -27,14 +27,13 @@ static const struct {
     {"% only\n", "line 2: the file ends before its %%MatrixMarket banner"},
     {"Title\n 4 1 1 2 0\nRUA    2  2  2  0\n(3I8) (2I8) (2E16.8)\n", "Harwell-Boeing"},
     {"\xff\xfe%", "UTF-16"},
-    {"PK\3\4", "zip archive"},
     {BANNER("matrix coordinate complex hermitian"),
      "line 1: the values are complex, and f64 would"},
     {BANNER("matrix coordinate real"), "line 1: the banner ends before its symmetry"},
     {BANNER("matrix coordinate really general"), "line 1: the banner's field is 'really'"},
     {BANNER("matrix coordinate real general base0"), "extra word 'base0'"},
     {BANNER("matrix array pattern general"), "cannot be a pattern"},
-    {BANNER("matrix coordinate pattern skew-symmetric"), "no signs"},
+    {BANNER("matrix coordinate pattern skew-symmetric") "2 2 1\n1 1\n", "nonzero on its diagonal"},
     {BANNER("vector array real symmetric"), "must be general"},
     {GENERAL "%\n", "line 3: the file ends before its size line"},
     {GENERAL "2 2\n", "line 2: the size line should be 'rows columns entries'"},
@@ -57,7 +56,6 @@ static const struct {
     {GENERAL "2 2 1\n1 1 \033[1\n", "'\\x1b[1' is not a number"},
     {GENERAL "2 2 1\n1 1 1e309\n", "line 3: the value 1e309 overflows double"},
     {BANNER("matrix coordinate pattern general") "2 2 1\n1 1 5\n", "the banner says pattern"},
-    {BANNER("matrix coordinate integer general") "2 2 1\n1 1 2.5\n", "2.5 is not whole"},
     {SKEW "2 2 1\n1 1 5\n", "line 3: a skew-symmetric matrix cannot have a nonzero"},
     {SYMMETRIC "2 2 3\n1 2 7\n%\n1 1 5\n2 1 7\n", "both (2, 1) and (1, 2), on lines 6 and 3"},
     {GENERAL "2 2 3\n1 1 1\n2 2 1\n",
@@ -124,10 +122,8 @@ END_TEST
 START_TEST(binary_files)
 {
     static const char with_nul[] = GENERAL "1 1 1\n1 1 1\0\n";
-    char archive[1024] = "a/a.mtx";
-    memcpy(archive + 257, "ustar", sizeof "ustar");
-    memcpy(archive + 512, GENERAL "1 1 0\n", sizeof GENERAL "1 1 0\n");
-    expect_malformed(file_of_bytes(archive, sizeof archive), "tar archive");
+    expect_malformed(file_of("\177ELF\2\1\1"), "this is binary data");
+    expect_malformed(file_of("MATLAB 5.0 MAT-file"), "this is a MATLAB file");
     expect_malformed(file_of_bytes(with_nul, sizeof with_nul - 1), "'1\\x00' is not a number");
     expect_refusal(scratch_path("missing"), SPF_F64, SPF_ERROR_FILE, "No such file");
     expect_refusal(".", SPF_F64, SPF_ERROR_FILE, "Is a directory");

@@ -19,6 +19,9 @@ static const char *const spellings[] = {
     "\xef\xbb\xbf" SYMMETRIC "% caf\xe9\n2 2 2\n1 1 5\n2 1 -0.0025\n",
     "%matrixmarket MATRIX Coordinate DOUBLE Symmetric \r\n2 2 2\r\n1 1 5\r\n2 1 -0.0025\r\n",
     "%%MatrixMarket matrix coordinate real hermitian\r2 2 2\r1 1 5\r\r2 1 -0.0025\r",
+    BANNER("matrix coordinate float unsymmetric") "2 2 3\n1 1 5\n1 2 -0.0025\n2 1 -0.0025\n",
+    BANNER("matrix coordinate real asymmetric") "2 2 3\n1 1 5\n1 2 -0.0025\n2 1 -0.0025\n",
+    BANNER("matrix coordinate integer symmetric") "2 2 2\n1 1 5\n2 1 -0.0025\n",
     ARRAY "2 2\n5\n-0.0025\n-0.0025\n0\n",
     BANNER("matrix array real symmetric") "2 2\n5\n-0.0025\n0.0\n"};
 
@@ -51,6 +54,8 @@ START_TEST(kinds_of_matrix)
     expect_file(ctx, SKEW "2 2 1\n2 1 4\n", skew);
     expect_file(ctx, SKEW "2 2 1\n1 2 -4\n", skew);
     expect_file(ctx, BANNER("matrix array integer skew-symmetric") "2 2\n4\n", skew);
+    expect_file(ctx, BANNER("matrix coordinate pattern skew-symmetric") "2 2 1\n2 1\n",
+                REFERENCE(2, 2, {0, 1, -1}, {1, 0, 1}));
     expect_file(ctx, BANNER("matrix coordinate pattern general") "2 3 1\n2 3\n",
                 REFERENCE(2, 3, {1, 2, 1}));
     expect_file(ctx, ARRAY "2 3\n1\n0\n0\n2\n3\n0\n",

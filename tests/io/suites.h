@@ -9,6 +9,12 @@ Suite *refusals_suite(void);
 Suite *writing_suite(void);
 Suite *real_files_suite(void);
 Suite *complex_suite(void);
+Suite *archives_suite(void);
+Suite *numpy_suite(void);
+Suite *petsc_suite(void);
+Suite *tables_suite(void);
+Suite *kinds_suite(void);
+Suite *memory_suite(void);
 
 #define BANNER(words) "%%MatrixMarket " words "\n"
 #define GENERAL BANNER("matrix coordinate real general")
@@ -29,5 +35,25 @@ char *contents_of(const char *path, size_t *size);
 
 /* A matrix that must be read, and lasts until the test ends. */
 spf_matrix *read_matrix(spf_context *ctx, const char *path, spf_type type);
+
+#define OPTIONS(...) (&(const spf_file_options){.size = sizeof(spf_file_options), __VA_ARGS__})
+
+/* The same with options, in the file's own type. The matrix is on the CPU. */
+spf_matrix *matrix_in(const char *path, const spf_file_options *options);
+spf_dense block_in(spf_context *ctx, const char *path, const spf_file_options *options);
+
+/* The status of reading, on the CPU. */
+spf_status try_matrix(const char *path, const spf_file_options *options);
+spf_status try_block(const char *path, const spf_file_options *options);
+
+#define EXPECT_REFUSED(call, words) EXPECT_ERROR(call, SPF_ERROR_PARSE, words)
+
+/* The file holds a block of this many columns, with these values column by column. */
+void expect_block(const char *path, int64_t cols, const double *values, int64_t size);
+#define EXPECT_BLOCK(path, cols, ...)                                                              \
+    expect_block(path, cols, NUMBERS(__VA_ARGS__), NUMBER_COUNT(__VA_ARGS__))
+
+/* Reports a skip if not. */
+bool can_test_archives(const char *what);
 
 #endif

@@ -15,6 +15,24 @@ struct Parameter<spf_convert_options> {
     }
 };
 
+template <>
+struct Parameter<spf_file_options> {
+    using Python = const std::tuple<nb::bytes, nb::bytes, int, int, bool, int, int> &;
+    static spf_file_options from(Call &call, Python fields, Access access)
+    {
+        const auto &[comment, member, kind, symmetry, pattern, scalar, index] = fields;
+        spf_file_options options = SPF_FILE_OPTIONS_INIT;
+        options.comment = Parameter<const char *>::from(call, comment, access);
+        options.member = Parameter<const char *>::from(call, member, access);
+        options.kind = spf_file_kind(kind);
+        options.symmetry = spf_file_symmetry(symmetry);
+        options.pattern = pattern;
+        options.petsc_scalar = spf_type(scalar);
+        options.petsc_index = spf_type(index);
+        return options;
+    }
+};
+
 template <size_t N>
 static nb::list list_of(const int64_t (&numbers)[N])
 {
@@ -40,6 +58,11 @@ static nb::tuple to_python(Call &call, spf_array array)
     const std::unique_ptr<spf_array, decltype(release)> owner(&array, release);
     return nb::make_tuple(nb::bytearray(array.data, size_t(array.size) * spf_type_size(array.type)),
                           int(array.type));
+}
+
+static nb::tuple to_python(Call &call, spf_dense block)
+{
+    return nb::make_tuple(to_python(call, block.values), block.rows, block.cols);
 }
 
 static nb::tuple describe(const Matrix &a)
@@ -72,11 +95,23 @@ static spf_status prepare_transpose(const spf_matrix *a)
     return spf_matrix_prepare_transpose(a, nullptr);
 }
 
-static spf_status write_matrix(const spf_matrix *a, const char *path, const char *comment)
+/* One of the three readers, with its options by value. */
+template <auto read, class T>
+static spf_status read_as(spf_context *ctx, const char *path, spf_type type,
+                          spf_file_options options, T *out)
 {
-    spf_file_options options = SPF_FILE_OPTIONS_INIT;
-    options.comment = *comment != '\0' ? comment : nullptr;
+    return read(ctx, path, type, &options, out);
+}
+
+static spf_status write_matrix(const spf_matrix *a, const char *path, spf_file_options options)
+{
     return spf_matrix_write_with(a, path, &options);
+}
+
+static spf_status write_block(spf_context *ctx, spf_dense block, const char *path,
+                              spf_file_options options)
+{
+    return spf_dense_write(ctx, block, path, &options);
 }
 
 static spf_status gallery(spf_context *ctx, const char *spec, spf_type type, spf_matrix **out)
@@ -98,10 +133,11 @@ static void bind_storage(nb::module_ &m)
     m.def("nbytes", query(bytes));
     m.def("convert", query(convert));
     m.def("profile", query(profile));
-    m.def("read", query(spf_matrix_read));
+    m.def("read", query(read_as<spf_matrix_read_with, spf_matrix *>));
     m.def("write", procedure(write_matrix));
-    m.def("read_vector", query(spf_array_read));
-    m.def("write_vector", procedure(spf_array_write));
+    m.def("read_vector", query(read_as<spf_array_read_with, spf_array>));
+    m.def("read_block", query(read_as<spf_dense_read, spf_dense>));
+    m.def("write_block", procedure(write_block));
     m.def("gallery", query(gallery));
     m.def("gallery_coordinates", query(gallery_coordinates));
 }

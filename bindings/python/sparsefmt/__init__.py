@@ -20,7 +20,16 @@ from ._errors import (
     UnsupportedError,
     ZeroDiagonalError,
 )
-from ._files import gallery, gallery_coordinates, read, read_vector, write, write_vector
+from ._files import (
+    gallery,
+    gallery_coordinates,
+    read,
+    read_block,
+    read_vector,
+    write,
+    write_block,
+    write_vector,
+)
 from ._formats import FormatOptions, Profile
 from ._matrix import Matrix, galerkin, spgemm
 from ._operator import Operator, block_diagonal, block_triangular, diagonal
@@ -81,10 +90,12 @@ __all__ = [
     "ilu0",
     "jacobi",
     "read",
+    "read_block",
     "read_vector",
     "solve",
     "spgemm",
     "triangular_solve",
     "write",
+    "write_block",
     "write_vector",
 ]

@@ -1,8 +1,6 @@
-/* Reads the input as a matrix and as a vector. A refusal must name the file and the line, and a
- * matrix that is accepted must come back the same from being written and read. */
-#include "io/reader.h"
+#include "harness.h"
 
-#include <sparsefmt.h>
+#include "io/reader.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,11 +11,9 @@
 /* A short file may honestly declare 2^31 - 1 rows, whose offsets alone would end the run. */
 enum { MOST_DIMENSION = 1 << 16 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static char path[] = "/tmp/sparsefmt-fuzz-XXXXXX";
 
-static void require(bool condition)
+void require(bool condition)
 {
     if (!condition) {
         fprintf(stderr, "the last error was: %s\n", spf_last_error());
@@ -30,32 +26,40 @@ static void remove_file(void)
     unlink(path);
 }
 
-static void store(const uint8_t *data, size_t size)
+FILE *new_input(void)
 {
     static bool made;
     require(made || (close(mkstemp(path)) == 0 && atexit(remove_file) == 0));
     made = true;
     remove_file(); /* truncating would wait for the disk */
     FILE *file = fopen(path, "wbx");
-    require(file != NULL && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+    require(file != NULL);
+    return file;
 }
 
-static bool is_huge(void)
+void store_input(const char *prefix, const uint8_t *data, size_t size)
 {
-    spfi_reader reader = {.type = SPF_TYPE_OF_FILE};
-    const bool huge = spfi_source_open(&reader.source, path) == SPF_OK &&
-                      spfi_read_header(&reader) == SPF_OK &&
-                      spfi_max(reader.header.rows, reader.header.cols) > MOST_DIMENSION;
-    spfi_source_close(&reader.source);
-    return huge;
+    FILE *file = new_input();
+    require(fputs(prefix, file) >= 0 && fwrite(data, 1, size, file) == size && fclose(file) == 0);
 }
 
 static bool accepted(spf_status status)
 {
     require(status == SPF_OK || status == SPF_ERROR_PARSE || status == SPF_ERROR_SIZE_LIMIT);
-    require(status == SPF_OK || (strstr(spf_last_error(), path) != NULL &&
-                                 strstr(spf_last_error(), ": line ") != NULL));
+    require(status == SPF_OK || strstr(spf_last_error(), path) != NULL);
     return status == SPF_OK;
+}
+
+/* Whether to go on to the public reader, which allocates the whole shape. */
+static bool is_small(spfi_reader reader)
+{
+    const spfi_header *header = &reader.header;
+    const spf_status status = spfi_read_file(&reader, path);
+    spfi_entries_free(&reader.entries);
+    if (status != SPF_OK)
+        return true;
+    return spfi_max(header->rows, header->cols) <= MOST_DIMENSION &&
+           (reader.wanted == SPFI_WANT_MATRIX || header->rows * header->cols <= MOST_DIMENSION);
 }
 
 static void require_same(const spf_matrix *a, const spf_matrix *b)
@@ -77,27 +81,32 @@ static void require_same(const spf_matrix *a, const spf_matrix *b)
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void read_matrix(spf_context *ctx, spf_type type, const spf_file_options *options)
 {
-    static const spf_type types[] = {SPF_TYPE_OF_FILE, SPF_F32, SPF_F64, SPF_C64, SPF_C128};
-    const spf_type type = types[size % SPFI_COUNT(types)];
-    spf_context *ctx = NULL;
     spf_matrix *a = NULL;
     spf_matrix *again = NULL;
-    spf_array vector = {0};
-    store(data, size);
-    if (is_huge())
-        return 0;
-    require(spf_context_create(SPF_BACKEND_CPU, &ctx) == SPF_OK);
-    accepted(spf_array_read(ctx, path, type, &vector));
-    if (accepted(spf_matrix_read(ctx, path, type, &a))) {
-        require(spf_matrix_write(a, path) == SPF_OK);
-        require(spf_matrix_read(ctx, path, type, &again) == SPF_OK);
-        require_same(a, again);
-    }
-    spf_array_free(ctx, &vector);
+    if (!accepted(spf_matrix_read_with(ctx, path, type, options, &a)))
+        return;
+    require(spf_matrix_write(a, path) == SPF_OK);
+    require(spf_matrix_read(ctx, path, type, &again) == SPF_OK);
+    require_same(a, again);
     spf_matrix_destroy(a);
     spf_matrix_destroy(again);
+}
+
+int read_input(size_t variant, spf_file_options options)
+{
+    static const spf_type types[] = {SPF_TYPE_OF_FILE, SPF_F32, SPF_F64, SPF_C64, SPF_C128};
+    const spf_type type = types[variant % SPFI_COUNT(types)];
+    spf_context *ctx = NULL;
+    spf_dense block = {0};
+    options.size = sizeof options;
+    require(spf_context_create(SPF_BACKEND_CPU, &ctx) == SPF_OK);
+    if (is_small((spfi_reader){ctx, SPFI_WANT_BLOCK, type, .options = options}))
+        accepted(spf_dense_read(ctx, path, type, &options, &block));
+    if (is_small((spfi_reader){ctx, SPFI_WANT_MATRIX, type, .options = options}))
+        read_matrix(ctx, type, &options);
+    spf_array_free(ctx, &block.values);
     spf_context_destroy(ctx);
     return 0;
 }
