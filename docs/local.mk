@@ -13,6 +13,7 @@ nobase_dist_doc_DATA = \
 	docs/formats.md \
 	docs/fortran.md \
 	docs/install.md \
+	docs/layouts.md \
 	docs/limits.md \
 	docs/measurements.md \
 	docs/migration.md \

@@ -346,9 +346,9 @@ static const char *cause_of(const solve_run *run)
     if (run->solver->name == SPF_METHOD_MINRES)
         return is_complex ? "the preconditioner is not Hermitian and definite"
                           : "the preconditioner is not symmetric and definite; try gmres";
-    return is_complex
-               ? "A or the preconditioner is not Hermitian and definite"
-               : "A or the preconditioner is not symmetric and definite; try bicgstab or gmres";
+    return is_complex ? "A or the preconditioner is not Hermitian and definite"
+                      : "A or the preconditioner is not symmetric and definite; try bicgstab or "
+                        "gmres, or minres if A is symmetric";
 }
 
 /* A complex symmetric matrix is easily taken for one that CG and MINRES can solve. */

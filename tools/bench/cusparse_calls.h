@@ -2,6 +2,7 @@
 #ifndef SPARSEFMT_TOOLS_BENCH_CUSPARSE_CALLS_H
 #define SPARSEFMT_TOOLS_BENCH_CUSPARSE_CALLS_H
 
+#include "bsr.h"
 #include "gpu.h"
 #include "peers.h"
 

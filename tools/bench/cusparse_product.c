@@ -98,11 +98,11 @@ static spf_status try_block_size(cusparse_trial trial, int size, spf_csr_view *b
     BENCH_TRY(bsr_count_blocks(trial.p, size, &blocks));
     if (blocks == 0)
         return SPF_OK;
-    BENCH_TRY(bsr_make_pattern(trial.p, size, blocks, bsr));
+    BENCH_TRY(bsr_allocate(trial.p, size, blocks, bsr));
     cusparse_product product = product_of(trial.p, *bsr);
     for (int order = 0; order < 2; order++) {
         product.block = (block_layout){size, order == 1};
-        BENCH_TRY(bsr_fill_values(trial.p, product.block, bsr));
+        BENCH_TRY(bsr_fill(trial.p, product.block, bsr));
         cusparse_try_variants(trial, product, bsr_variants, result);
     }
     return SPF_OK;

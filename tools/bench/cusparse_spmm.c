@@ -141,10 +141,10 @@ static spf_status try_block_size(const spmm_problem *p, int size, const char *na
     BENCH_TRY(bsr_count_blocks(p->spmv, size, &blocks));
     if (blocks == 0)
         return SPF_OK;
-    BENCH_TRY(bsr_make_pattern(p->spmv, size, blocks, bsr));
+    BENCH_TRY(bsr_allocate(p->spmv, size, blocks, bsr));
     product m = product_of(p, cusparse_describe_bsr, *bsr);
     m.a.block = (block_layout){.size = size};
-    BENCH_TRY(bsr_fill_values(p->spmv, m.a.block, bsr));
+    BENCH_TRY(bsr_fill(p->spmv, m.a.block, bsr));
     try_variants(m, variants, result);
     return SPF_OK;
 }

@@ -16,10 +16,6 @@ typedef enum {
     ELEMENT_COMPARE_DIAGONAL, /* counts where y is not A's diagonal */
     ELEMENT_COMPARE_ROW,    /* counts the rows of `result` that are not what `rule` makes of A's */
     ELEMENT_COMPARE_MIRROR, /* counts the entries of A that `result` lacks in the mirrored place */
-    ELEMENT_STARTS_BLOCK,   /* counts the entries that are the first in their block */
-    ELEMENT_COUNT_BLOCKS,   /* the BSR `result`'s next offset = the blocks in a block row */
-    ELEMENT_LIST_BLOCKS,    /* its columns, for a block row */
-    ELEMENT_PLACE_IN_BLOCK, /* its values, for an entry of A */
     ELEMENT_SPREAD,         /* each column of `dense` = its own multiple of x */
     ELEMENT_COMPARE_DENSE,  /* counts where `dense` is not those multiples of `expected` */
     ELEMENT_COUNT_TERMS,    /* y = the terms in each row of A times `result` */
@@ -36,11 +32,6 @@ typedef struct {
     double small;
 } entry_rule;
 
-typedef struct {
-    int size;
-    bool column_major;
-} block_layout;
-
 /* A B ... x in double, |A| |B| ... 1, and what the roundings of an SpGEMM may add to the first.
  * Zeroed, it stands for the random x itself. */
 typedef struct {
@@ -55,7 +46,6 @@ typedef struct {
     spf_norm norm;
     spf_csr_view result;
     entry_rule rule;
-    block_layout block;
     spf_dense dense; /* without gaps */
     bounded_vector from, to;
 } element_data;
@@ -289,57 +279,6 @@ ELEMENT_FUNCTION bool element_mirror_differs(const element_data *d, int64_t entr
            !value_same(value_load(d->result.values, at), value_load(d->csr.values, entry));
 }
 
-/* The first block column from `least` on in which a row has an entry, or else INT32_MAX. */
-ELEMENT_FUNCTION int32_t element_next_block(const element_data *d, int64_t row, int32_t least)
-{
-    const int64_t end = element_index(d->csr.offsets, row + 1);
-    const int64_t at = element_search(d->csr.columns, element_index(d->csr.offsets, row), end,
-                                      (int64_t)least * d->block.size - 1);
-    return at < end ? (int32_t)element_index(d->csr.columns, at) / d->block.size : INT32_MAX;
-}
-
-ELEMENT_FUNCTION bool element_starts_block(const element_data *d, int64_t entry)
-{
-    const int32_t row = (int32_t)element_row_of(&d->csr, entry);
-    const int32_t block = (int32_t)element_index(d->csr.columns, entry) / d->block.size;
-    if (entry > element_index(d->csr.offsets, row) &&
-        (int32_t)element_index(d->csr.columns, entry - 1) / d->block.size == block)
-        return false;
-    for (int32_t above = row - row % d->block.size; above < row; above++)
-        if (element_next_block(d, above, block) == block)
-            return false;
-    return true;
-}
-
-/* Returns the number of blocks in a block row, and writes their columns unless that is NULL. */
-ELEMENT_FUNCTION int32_t element_list_blocks(const element_data *d, int64_t block_row,
-                                             int32_t *columns)
-{
-    for (int32_t count = 0, least = 0;; count++) {
-        int32_t next = INT32_MAX;
-        for (int i = 0; i < d->block.size; i++) {
-            const int32_t block = element_next_block(d, block_row * d->block.size + i, least);
-            next = block < next ? block : next;
-        }
-        if (next == INT32_MAX)
-            return count;
-        if (columns != NULL)
-            columns[count] = next;
-        least = next + 1;
-    }
-}
-
-ELEMENT_FUNCTION void element_place_in_block(const element_data *d, int64_t entry)
-{
-    const int32_t size = d->block.size;
-    const int32_t row = (int32_t)element_row_of(&d->csr, entry);
-    const int32_t column = (int32_t)element_index(d->csr.columns, entry);
-    const int32_t within = d->block.column_major ? column % size * size + row % size
-                                                 : row % size * size + column % size;
-    const int64_t block = element_find(&d->result, row / size, column / size);
-    value_store(d->result.values, block * size * size + within, value_load(d->csr.values, entry));
-}
-
 /* Returns whether the element counts. */
 ELEMENT_FUNCTION bool element_run(element_job job, const element_data *d, int64_t i)
 {
@@ -364,18 +303,6 @@ ELEMENT_FUNCTION bool element_run(element_job job, const element_data *d, int64_
         return element_row_differs(d, i);
     case ELEMENT_COMPARE_MIRROR:
         return element_mirror_differs(d, i);
-    case ELEMENT_STARTS_BLOCK:
-        return element_starts_block(d, i);
-    case ELEMENT_COUNT_BLOCKS:
-        ((int32_t *)d->result.offsets.data)[i + 1] = element_list_blocks(d, i, NULL);
-        break;
-    case ELEMENT_LIST_BLOCKS:
-        (void)element_list_blocks(
-            d, i, (int32_t *)d->result.columns.data + element_index(d->result.offsets, i));
-        break;
-    case ELEMENT_PLACE_IN_BLOCK:
-        element_place_in_block(d, i);
-        break;
     case ELEMENT_SPREAD:
         element_spread(d, i);
         break;

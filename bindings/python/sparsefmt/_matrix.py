@@ -64,12 +64,13 @@ class Matrix(Reading, Deriving):
         *,
         keep_assembly: bool = False,
         one_based: bool = False,
+        skip_negative: bool = False,
         mirror: Mirror = None,
         **options: Unpack[FormatOptions],
     ) -> Self:
         """A matrix from CSR arrays, whose rows need not be sorted. Otherwise as from_coo()."""
         entries = Entries("csr", shape, offsets, columns, values)
-        flags = _flags(keep_assembly, one_based, mirror)
+        flags = _flags(keep_assembly, one_based, skip_negative, mirror)
         return cls._construct(entries, flags, format, device, options)
 
     @classmethod
@@ -84,12 +85,16 @@ class Matrix(Reading, Deriving):
         *,
         keep_assembly: bool = False,
         one_based: bool = False,
+        skip_negative: bool = False,
         mirror: Mirror = None,
         **options: Unpack[FormatOptions],
     ) -> Self:
-        """A matrix from triplets in any order. With `mirror`, they are one triangle of it."""
+        """A matrix from triplets in any order. With `mirror`, they are one triangle of it.
+
+        With `skip_negative`, a triplet that has a negative index is left out.
+        """
         entries = Entries("coo", shape, rows, columns, values)
-        flags = _flags(keep_assembly, one_based, mirror)
+        flags = _flags(keep_assembly, one_based, skip_negative, mirror)
         return cls._construct(entries, flags, format, device, options)
 
     @classmethod
@@ -188,10 +193,13 @@ class Matrix(Reading, Deriving):
         return [as_matrix(factor, self.device)._as(self.dtype)._entries() for factor in factors]
 
 
-def _flags(keep_assembly: bool, one_based: bool = False, mirror: Mirror = None) -> int:
+def _flags(
+    keep_assembly: bool, one_based: bool = False, skip_negative: bool = False, mirror: Mirror = None
+) -> int:
     return (
         (_sources.KEEP_ASSEMBLY if keep_assembly else 0)
         | (_sources.ONE_BASED if one_based else 0)
+        | (_sources.SKIP_NEGATIVE if skip_negative else 0)
         | _MIRRORS.number(mirror)
     )
 

@@ -11,7 +11,7 @@ from ._arrays import NUMPY, Space, adopt, tensor_space
 from ._device import Device
 from ._types import Array, promote
 
-ONE_BASED, KEEP_ASSEMBLY, SYMMETRIC, HERMITIAN = 1, 4, 8, 16
+ONE_BASED, KEEP_ASSEMBLY, SYMMETRIC, HERMITIAN, SKIP_NEGATIVE = 1, 4, 8, 16, 32
 
 
 class Entries(NamedTuple):

@@ -48,6 +48,13 @@ def test_arrays_are_sorted_and_summed(place: Place, index: Any) -> None:
     same(spf.Matrix.from_csr(offsets, columns, place.array([2.0, 1, 3]), (2, 3), one_based=True), S)
 
 
+def test_negative_indices_are_left_out_on_request() -> None:
+    triplets = np.array([0, -1, 1]), np.array([1, 0, -1]), np.array([2.0, 3, 4])
+    same(spf.Matrix.from_coo(*triplets, (2, 2), skip_negative=True), np.array([[0, 2], [0, 0]]))
+    with pytest.raises(ValueError, match="row index -1"):
+        spf.Matrix.from_coo(*triplets, (2, 2))
+
+
 def test_a_triangle_is_mirrored() -> None:
     for mirror, upper in (("symmetric", 3 + 4j), ("hermitian", 3 - 4j)):
         a = spf.Matrix.from_coo([1], [0], [3 + 4j], (2, 2), mirror=mirror)  # type: ignore[arg-type]
