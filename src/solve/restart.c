@@ -351,11 +351,14 @@ static const char *cause_of(const solve_run *run)
                         "gmres, or minres if A is symmetric";
 }
 
-/* A complex symmetric matrix is easily taken for one that CG and MINRES can solve. */
 static const char *advice_for(const solve_run *run)
 {
     const spf_solver *s = run->solver;
     const bool needs_hermitian = s->name == SPF_METHOD_CG || s->name == SPF_METHOD_MINRES;
+    if (s->automatic != NULL && s->name == SPF_METHOD_LSQR &&
+        run->result.reason == SPF_REASON_LIMIT)
+        return ", after the other methods had failed; if A is singular, declare its null space";
+    /* A complex symmetric matrix is easily taken for one that CG and MINRES can solve. */
     return needs_hermitian && spfi_is_complex(run->x.type) && s->automatic == NULL &&
                    run->result.reason != SPF_REASON_STOPPED
                ? "; if A is complex symmetric rather than Hermitian, try bicgstab or gmres"

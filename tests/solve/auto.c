@@ -259,6 +259,24 @@ START_TEST(the_last_resort_needs_no_diagonal)
 }
 END_TEST
 
+START_TEST(a_last_resort_that_runs_out_of_iterations_suggests_a_cause)
+{
+    const test_cell cell = {test_context(SPF_BACKEND_CPU), SPF_BACKEND_CPU, SPF_F64, SPF_FORMAT_CSR,
+                            false};
+    const spf_matrix *a = test_matrix(cell, neumann_system(SIDE));
+    const int64_t n = spf_matrix_rows(a);
+    const spf_array b = test_upload(cell.ctx, cell.type, test_reals(cell.type, n, 1), n);
+    spf_auto_options options = SPF_AUTO_OPTIONS_INIT;
+    spf_solver_result whole = SPF_SOLVER_RESULT_INIT;
+    EXPECT_ERROR(spf_solve(a, b, test_zeros(cell.ctx, cell.type, n), &options, &whole),
+                 SPF_ERROR_NOT_CONVERGED, "nor did the methods before it");
+    options.max_iterations = whole.iterations - 1;
+    EXPECT_ERROR(spf_solve(a, b, test_zeros(cell.ctx, cell.type, n), &options, NULL),
+                 SPF_ERROR_NOT_CONVERGED,
+                 "limit, after the other methods had failed; if A is singular");
+}
+END_TEST
+
 START_TEST(failures_say_why_and_leave_the_first_choice)
 {
     const test_cell cell = test_backend_cell(_i);
@@ -558,6 +576,7 @@ Suite *auto_suite(void)
     test_add_grid(suite, penalty_rows_do_not_fake_convergence);
     test_add_backends(suite, the_last_resort_needs_no_diagonal);
     test_add_backends(suite, failures_say_why_and_leave_the_first_choice);
+    test_add(suite, a_last_resort_that_runs_out_of_iterations_suggests_a_cause);
     test_add_backends(suite, a_tolerance_just_below_rounding_is_named);
     test_add_csr_grid(suite, options_can_be_changed);
     test_add_half_grid(suite, new_values_are_followed);
