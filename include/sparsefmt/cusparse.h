@@ -324,7 +324,20 @@ static inline spf_status spf_matrix_from_cusparse(spf_context *ctx,
     return spfi_cusparse_construct(ctx, format, &fields, flags, out);
 }
 
-/* spf_matrix_from_dense on a dense matrix's descriptor; otherwise the same. */
+/* The elements from a block's first to its last. */
+static inline int64_t spfi_cusparse_span(spf_dense block)
+{
+    const int64_t lines = block.order == SPF_ROW_MAJOR ? block.rows : block.cols;
+    const int64_t length = block.order == SPF_ROW_MAJOR ? block.cols : block.rows;
+    if (lines <= 0 || length <= 0)
+        return 0;
+    return lines > 1 && block.leading > (INT64_MAX - length) / (lines - 1)
+               ? INT64_MAX
+               : (lines - 1) * block.leading + length;
+}
+
+/* spf_matrix_from_dense on a dense matrix's descriptor, whose array ends at its last element;
+ * otherwise the same. */
 static inline spf_status spf_matrix_from_cusparse_dense(spf_context *ctx,
                                                         cusparseConstDnMatDescr_t descriptor,
                                                         unsigned flags, spf_matrix **out)
@@ -338,10 +351,8 @@ static inline spf_status spf_matrix_from_cusparse_dense(spf_context *ctx,
         status = spfi_cusparse_check(cusparseConstDnMatGet(descriptor, &block.rows, &block.cols,
                                                            &block.leading, &values, &type, &order));
     block.order = order == CUSPARSE_ORDER_ROW ? SPF_ROW_MAJOR : SPF_COLUMN_MAJOR;
-    const int64_t lines = order == CUSPARSE_ORDER_ROW ? block.rows : block.cols;
     if (status == SPF_OK)
-        status = spfi_cusparse_values(values, values != NULL ? lines * block.leading : 0, type,
-                                      &block.values);
+        status = spfi_cusparse_values(values, spfi_cusparse_span(block), type, &block.values);
     return status != SPF_OK ? status : spf_matrix_from_dense(ctx, block, flags, out);
 }
 

@@ -3,11 +3,14 @@
  *
  * A constructor makes a CSR matrix of the values' type. It checks, sorts and sums as
  * spf_matrix_from_csr does, and takes the same flags but SPF_BORROW. With SPF_KEEP_ASSEMBLY,
- * spf_matrix_assemble takes the whole array of values again, padding and all.
+ * spf_matrix_assemble takes the whole array of values again, padding and all. A triangle for
+ * SPF_SYMMETRIC or SPF_HERMITIAN is one of entries, also within the blocks on the diagonal.
  *
  * The others copy a matrix of any format out, zero-based and sorted, into arrays of exactly the
- * stated size that do not overlap. The values have the matrix's type, and keep their bits. 32-bit
- * indices that could not hold the result give SPF_ERROR_SIZE_LIMIT. */
+ * stated size that overlap neither each other nor the matrix's own. The values have the matrix's
+ * type, and keep their bits. 32-bit indices that could not hold the result give
+ * SPF_ERROR_SIZE_LIMIT. A block that a GPU cannot use where it lies is copied there and back with
+ * its gaps, so nothing else may write to those during the call. */
 #ifndef SPARSEFMT_INTERCHANGE_H
 #define SPARSEFMT_INTERCHANGE_H
 

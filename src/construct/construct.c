@@ -41,6 +41,15 @@ static spf_status rows_are_ordered(const spfi_input *in, pattern p, bool *answer
     return SPF_OK;
 }
 
+static spf_status assemble_checked(spfi_input in, spfi_indices rows, spfi_indices columns,
+                                   spf_matrix **out)
+{
+    if (spfi_has_flag(&in, SPF_SKIP_NEGATIVE | SPF_SKIP_ZEROS))
+        return spfi_from_triplets(in, rows, columns, out);
+    SPFI_TRY(spfi_stage(in.ctx, &in.values));
+    return spfi_assemble_input(&in, in.values.size, rows, columns, (spfi_indices){0}, out);
+}
+
 /* Other rows, and those that are to be mirrored or sifted, go the way of triplets. */
 static spf_status from_disordered_rows(const spfi_input *in, pattern p, spf_matrix **out)
 {
@@ -50,7 +59,7 @@ static spf_status from_disordered_rows(const spfi_input *in, pattern p, spf_matr
     int64_t row = 0;
     SPFI_TRY(spfi_lines_of(in, p.offsets, in->rows, count, &rows));
     if (!spfi_has_flag(in, SPF_BORROW))
-        return spfi_from_triplets(*in, rows, p.columns, out);
+        return assemble_checked(*in, rows, p.columns, out);
     SPFI_TRY(run_breaks_row_order(in->ctx, count, &(breaks_row_order_args){rows.data, p.columns},
                                   &entry));
     SPFI_TRY(spfi_read_index(in->ctx, rows, entry, &row));

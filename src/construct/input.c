@@ -116,7 +116,7 @@ spf_status spfi_check_range(const spfi_input *in, spfi_index_range range)
         hint = " (one-based indices need SPF_ONE_BASED)";
     else if (index == 0 && args.base == 1)
         hint = " (SPF_ONE_BASED is set; are the indices zero-based?)";
-    else if (index < 0)
+    else if (index < 0 && !spfi_has_flag(in, SPF_BORROW))
         hint = " (SPF_SKIP_NEGATIVE would leave it out)";
     return SPFI_INVALID("entry %" PRId64 " has the %s index %" PRId64
                         ", outside the matrix's %" PRId64 " %ss%s",

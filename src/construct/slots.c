@@ -24,7 +24,10 @@ spf_status spfi_from_slots(const spfi_input *in, spfi_layout layout, spf_matrix 
     spfi_listing list = {.slots = layout.count,
                          .counts = true,
                          .skips_zeros = spfi_has_flag(in, SPF_SKIP_ZEROS),
-                         .values = spfi_given_values_of(in->values)};
+                         .values = spfi_given_values_of(in->values),
+                         .base = spfi_base_of(in),
+                         .height = in->rows,
+                         .width = in->cols};
     int64_t count = 0;
     SPFI_TRY(spfi_alloc_indices(pool, chunks + 1, layout.count, &list.chunk_starts));
     SPFI_TRY(layout.lister(in->ctx, &list, layout.slots));

@@ -38,12 +38,21 @@ typedef struct {
     spfi_indices chunk_starts;
     bool counts, skips_zeros;
     spfi_given_values values;
+    int64_t base, height, width; /* of the matrix */
     spfi_indices rows, columns, sources;
 } spfi_listing;
 
+/* A zero outside the matrix stays, for the range check to refuse. */
+SPFI_INLINE bool spfi_is_skipped_zero(const spfi_listing *list, spfi_given_entry e)
+{
+    return list->skips_zeros && spfi_min(e.row, e.column) >= list->base &&
+           e.row - list->base < list->height && e.column - list->base < list->width &&
+           spfi_is_zero(list->values, e.source);
+}
+
 SPFI_INLINE int64_t spfi_list_entry(const spfi_listing *list, int64_t place, spfi_given_entry e)
 {
-    if (e.row < 0 || e.column < 0 || (list->skips_zeros && spfi_is_zero(list->values, e.source)))
+    if (e.row < 0 || e.column < 0 || spfi_is_skipped_zero(list, e))
         return place;
     if (!list->counts) {
         spfi_set_index(list->rows, place, e.row);

@@ -164,6 +164,11 @@ START_TEST(sliced_ell_pads_the_last_slice_too)
     EXPECT_VALUES(cell.ctx, offsets, 0, 6, 15);
     EXPECT_VALUES(cell.ctx, columns, 0, 1, -1, 2, -1, -1, 0, -1, -1, 2, -1, -1, 5, -1, -1);
     EXPECT_VALUES(cell.ctx, values, 1, 3, 0, 2, 0, 0, 4, 0, 0, 5, 0, 0, 6, 0, 0);
+    /* Zeros past the last row are padding in any column. */
+    EXPECT_MATRIX(
+        BUILT(spf_matrix_from_sliced_ell(cell.ctx, 1, 2, 2, INDICES(cell, 0, 2),
+                                         INDICES(cell, 1, 0), VECTOR(cell, 5, 0), 0, &made)),
+        REFERENCE(1, 2, {0, 1, 5}), 0);
 }
 END_TEST
 

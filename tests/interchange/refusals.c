@@ -47,7 +47,14 @@ START_TEST(an_index_out_of_range_is_named_by_its_place_in_the_callers_array)
     /* The last slice has an entry in a row that the matrix lacks. */
     EXPECT_INVALID(spf_matrix_from_sliced_ell(ctx, 1, 2, 2, offsets, INDICES(cell, 0, -1, -1, 1),
                                               values, 0, &made),
-                   "entry 3 has the row index 1");
+                   "slot 3 holds an entry, but lies past the last of the 1 rows");
+    EXPECT_INVALID(spf_matrix_from_coo(ctx, 2, 2, INDICES(cell, 0, 9), INDICES(cell, 0, 0),
+                                       VECTOR(cell, 1, 0), SPF_SKIP_NEGATIVE | SPF_SKIP_ZEROS,
+                                       &made),
+                   "entry 1 has the row index 9");
+    EXPECT_INVALID(spf_matrix_from_dense(ctx, by_columns(values, 2, 2),
+                                         SPF_SYMMETRIC | SPF_KEEP_ASSEMBLY, &made),
+                   "cannot be one triangle");
     EXPECT_INVALID(spf_matrix_from_dense(ctx, by_columns(values, 2, 2), SPF_SYMMETRIC, &made),
                    "entry 2, at (0, 1), is above the diagonal and entry 1, at (1, 0), below it");
 }
@@ -103,6 +110,29 @@ START_TEST(an_output_that_cannot_hold_the_matrix_is_left_alone)
 }
 END_TEST
 
+START_TEST(a_matrix_is_not_copied_onto_itself)
+{
+    const test_cell cell = test_backend_cell(_i);
+    const spf_array offsets = INDICES(cell, 0, 2);
+    const spf_array columns = INDICES(cell, 0, 1);
+    const spf_array values = VECTOR(cell, 1, 2);
+    const spf_array two = INDICES(cell, 7, 7);
+    const spf_matrix *a =
+        BUILT(spf_matrix_from_csr(cell.ctx, 1, 2, offsets, columns, values, SPF_BORROW, &made));
+    EXPECT_INVALID(spf_matrix_to_csc(a, INDICES(cell, 7, 7, 7), columns, VECTOR(cell, 7, 7)),
+                   "the matrix's columns");
+    EXPECT_INVALID(spf_matrix_to_bsr(a, 1, 1, SPF_ROW_MAJOR, offsets, two, VECTOR(cell, 7, 7)),
+                   "the matrix's offsets");
+    EXPECT_INVALID(spf_matrix_to_dia(a, columns, by_rows(VECTOR(cell, 7, 7, 7, 7), 2, 2)),
+                   "the matrix's columns");
+    EXPECT_INVALID(spf_matrix_to_ell(a, two, by_rows(values, 1, 2)), "the matrix's values");
+    EXPECT_INVALID(spf_matrix_to_sliced_ell(a, 1, INDICES(cell, 7, 7), two, values),
+                   "the matrix's values");
+    EXPECT_INVALID(spf_matrix_to_dense(a, by_rows(values, 1, 2)), "the matrix's values");
+    EXPECT_MATRIX(a, REFERENCE(1, 2, {0, 0, 1}, {0, 1, 2}), 0);
+}
+END_TEST
+
 Suite *refusals_suite(void)
 {
     Suite *suite = suite_create("refusals");
@@ -111,5 +141,6 @@ Suite *refusals_suite(void)
     test_add_backends(suite, zero_based_indices_are_not_taken_for_one_based_padding);
     test_add_backends(suite, only_whole_csr_arrays_are_borrowed);
     test_add_backends(suite, an_output_that_cannot_hold_the_matrix_is_left_alone);
+    test_add_backends(suite, a_matrix_is_not_copied_onto_itself);
     return suite;
 }

@@ -99,7 +99,7 @@ static spf_status to_bsr(const spf_matrix *a, bsr_block shape, spfi_export to, s
     const spfi_export_sizes sizes = {args.blocks.rows, count,
                                      spfi_saturating(count, shape.height * shape.width, 0),
                                      "columns", "blocks"};
-    SPFI_TRY(spfi_check_export(to, a->type, sizes));
+    SPFI_TRY(spfi_check_outputs(a, to, sizes));
     SPFI_TRY(spfi_stand_in(a->ctx, to.values, a->type, &values));
     SPFI_TRY(spfi_fill_bytes(a->ctx, values.data, 0, spfi_array_bytes(values)));
     args.values = values.data;

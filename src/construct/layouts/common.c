@@ -29,6 +29,27 @@ spf_status spfi_check_dense_input(const spfi_input *in, const char *layout, spf_
     return spfi_check_dense_shape("values", values, values.values.type, values.rows, values.cols);
 }
 
+spf_status spfi_check_apart(const spf_matrix *a, const char *name, spf_array output)
+{
+    spfi_csr csr;
+    if (!spfi_own_csr(a, &csr))
+        return SPF_OK;
+    SPFI_TRY(spfi_check_disjoint(name, output, "the matrix's offsets",
+                                 spfi_array_of(csr.offsets, a->rows + 1)));
+    SPFI_TRY(spfi_check_disjoint(name, output, "the matrix's columns",
+                                 spf_array_i32(csr.columns, a->nnz)));
+    return spfi_check_disjoint(name, output, "the matrix's values",
+                               (spf_array){csr.values, a->nnz, a->type});
+}
+
+spf_status spfi_check_outputs(const spf_matrix *a, spfi_export to, spfi_export_sizes sizes)
+{
+    SPFI_TRY(spfi_check_export(to, a->type, sizes));
+    SPFI_TRY(spfi_check_apart(a, "offsets", to.offsets));
+    SPFI_TRY(spfi_check_apart(a, sizes.indices_name, to.indices));
+    return spfi_check_apart(a, "values", to.values);
+}
+
 spf_status spfi_stage_dense(spf_context *ctx, spf_dense *block)
 {
     spf_array span = spfi_dense_span(*block);

@@ -29,6 +29,12 @@ unsigned spfi_flags_without_indices(unsigned flags);
 spf_status spfi_check_dense_input(const spfi_input *in, const char *layout, spf_dense values,
                                   spf_matrix **out);
 
+/* An output does not overlap the arrays of `a`, which is read while it is written. */
+spf_status spfi_check_apart(const spf_matrix *a, const char *name, spf_array output);
+
+/* That for all three, after spfi_check_export. */
+spf_status spfi_check_outputs(const spf_matrix *a, spfi_export to, spfi_export_sizes sizes);
+
 /* Brings a block into the context's memory, as far as its last element. */
 spf_status spfi_stage_dense(spf_context *ctx, spf_dense *block);
 

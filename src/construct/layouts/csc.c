@@ -1,9 +1,7 @@
 /* CSC. It comes in as triplets in column-major order, and goes out as the transpose's CSR. */
+#include "construct/layouts/common.h"
 #include "construct/slots.h"
-#include "convert/export.h"
 #include "ops/transpose.h"
-
-#include <sparsefmt/interchange.h>
 
 static spf_status from_csc(const spfi_input *in, spfi_given_offsets given, spf_array row_indices,
                            spf_matrix **out)
@@ -46,8 +44,8 @@ spf_status spf_matrix_to_csc(const spf_matrix *a, spf_array offsets, spf_array r
     const spfi_export to = {offsets, row_indices, values};
     spfi_call call;
     SPFI_REQUIRE(a);
-    SPFI_TRY(spfi_check_export(
-        to, a->type, (spfi_export_sizes){a->cols, a->nnz, a->nnz, "row_indices", "entries"}));
+    SPFI_TRY(spfi_check_outputs(
+        a, to, (spfi_export_sizes){a->cols, a->nnz, a->nnz, "row_indices", "entries"}));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave(&call, to_csc(a, to));
 }

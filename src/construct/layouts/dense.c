@@ -16,6 +16,10 @@ spf_status spf_matrix_from_dense(spf_context *ctx, spf_dense values, unsigned fl
                            spfi_flags_without_indices(flags)};
     spfi_call call;
     SPFI_TRY(spfi_check_dense_input(&in, "a dense matrix", values, out));
+    if (spfi_has_flag(&in, SPF_KEEP_ASSEMBLY) && spfi_has_flag(&in, SPF_SYMMETRIC | SPF_HERMITIAN))
+        return SPFI_INVALID("with SPF_KEEP_ASSEMBLY every element of a dense matrix is an entry, "
+                            "so it cannot be one triangle for %s",
+                            spfi_triangle_flag(spfi_has_flag(&in, SPF_HERMITIAN)));
     SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave_with(&call, from_dense(in, values, out), out);
 }
@@ -36,6 +40,7 @@ spf_status spf_matrix_to_dense(const spf_matrix *a, spf_dense values)
     spfi_call call;
     SPFI_REQUIRE(a);
     SPFI_TRY(spfi_check_dense_shape("values", values, a->type, a->rows, a->cols));
+    SPFI_TRY(spfi_check_apart(a, "values", spfi_dense_span(values)));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave(&call, to_dense(a, values));
 }

@@ -51,11 +51,13 @@ static spf_status to_dia(const spf_matrix *a, spf_array given_diagonals, spf_den
     SPFI_TRY(spfi_check_dense_shape("values", given_values, a->type, count, a->cols));
     SPFI_TRY(
         spfi_check_disjoint("diagonals", given_diagonals, "values", spfi_dense_span(given_values)));
+    SPFI_TRY(spfi_check_apart(a, "diagonals", given_diagonals));
+    SPFI_TRY(spfi_check_apart(a, "values", spfi_dense_span(given_values)));
     SPFI_TRY(spfi_stand_in(a->ctx, given_diagonals, SPF_I32, &diagonals));
     SPFI_TRY(spfi_stand_in_zeros(a->ctx, given_values, &values));
     args.diagonals = spfi_indices_of(diagonals);
     args.to = spfi_dense_of(values);
-    SPFI_TRY(run_list_diagonal(a->ctx, a->rows + a->cols, &args));
+    SPFI_TRY(run_list_diagonal(a->ctx, count, &args));
     SPFI_TRY(run_scatter_to_dia(a->ctx, a->offsets, a->rows, a->nnz, &args));
     SPFI_TRY(spfi_deliver(a->ctx, diagonals, given_diagonals));
     return spfi_deliver_dense(a->ctx, values, given_values);

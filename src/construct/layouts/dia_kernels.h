@@ -48,10 +48,10 @@ SPFI_INLINE void select_diagonal(const select_diagonal_args *k, int32_t row, int
 }
 SPFI_ENTRY_KERNEL(select_diagonal)
 
-SPFI_INLINE void list_diagonal(const list_diagonal_args *k, int64_t bit)
+SPFI_INLINE void list_diagonal(const list_diagonal_args *k, int64_t rank)
 {
-    if (spfi_bit_is_set(k->held.words, bit))
-        spfi_set_index(k->diagonals, spfi_bit_rank(&k->held, bit), bit - (k->a.rows - 1));
+    const int64_t bit = spfi_bit_select(&k->held, rank, 0, k->a.rows + k->a.cols - 1);
+    spfi_set_index(k->diagonals, rank, bit - (k->a.rows - 1));
 }
 SPFI_MAP_KERNEL(list_diagonal)
 

@@ -122,6 +122,8 @@ spf_status spf_matrix_to_ell(const spf_matrix *a, spf_array columns, spf_dense v
     SPFI_TRY(spfi_check_dense_shape("values", values, a->type, a->rows, values.cols));
     SPFI_TRY(spfi_check_indices("columns", columns, values.values.size));
     SPFI_TRY(spfi_check_disjoint("columns", columns, "values", values.values));
+    SPFI_TRY(spfi_check_apart(a, "columns", columns));
+    SPFI_TRY(spfi_check_apart(a, "values", values.values));
     SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &call));
     return spfi_leave(&call, to_ell(a, laid_out_like(values, columns), values));
 }
@@ -138,17 +140,31 @@ static spf_status check_slices(spf_context *ctx, const sliced_ell_slots *slots)
     return SPF_OK;
 }
 
+static spf_status check_last_slice(spf_context *ctx, const sliced_ell_slots *slots, int64_t count)
+{
+    int64_t slot = -1;
+    if (slots->rows % slots->size != 0)
+        SPFI_TRY(run_is_past_last_row(ctx, count, slots, &slot));
+    if (slot >= 0)
+        return SPFI_INVALID("slot %" PRId64
+                            " holds an entry, but lies past the last of the %" PRId64
+                            " rows; padding has a negative column",
+                            slot, slots->rows);
+    return SPF_OK;
+}
+
 static spf_status from_sliced_ell(spfi_input in, int64_t size, spfi_given_offsets given,
                                   spf_array columns, spf_matrix **out)
 {
-    sliced_ell_slots slots = {.slices = given.lines, .size = size};
+    sliced_ell_slots slots = {.rows = in.rows, .slices = given.lines, .size = size};
     SPFI_TRY(spfi_take_offsets(&in, given, &slots.offsets));
     SPFI_TRY(check_slices(in.ctx, &slots));
     SPFI_TRY(spfi_stage(in.ctx, &columns));
     SPFI_TRY(spfi_stage(in.ctx, &in.values));
     slots.ell = given_ell_of(&in, columns);
-    const bool wide = slots.ell.columns.wide || given.lines * size > INT32_MAX;
-    return spfi_from_slots(&in, (spfi_layout){sliced_ell_lister, &slots, given.count, wide}, out);
+    SPFI_TRY(check_last_slice(in.ctx, &slots, given.count));
+    const spfi_layout layout = {sliced_ell_lister, &slots, given.count, slots.ell.columns.wide};
+    return spfi_from_slots(&in, layout, out);
 }
 
 spf_status spf_matrix_from_sliced_ell(spf_context *ctx, int64_t rows, int64_t cols,
@@ -186,8 +202,8 @@ static spf_status to_sliced_ell(const spf_matrix *a, int64_t size, spfi_export t
     spf_array columns;
     spf_array values;
     SPFI_TRY(measure_slices(a, size, &args.offsets, &slots));
-    SPFI_TRY(spfi_check_export(to, a->type,
-                               (spfi_export_sizes){slices, slots, slots, "columns", "slots"}));
+    SPFI_TRY(
+        spfi_check_outputs(a, to, (spfi_export_sizes){slices, slots, slots, "columns", "slots"}));
     SPFI_TRY(spfi_stand_in(a->ctx, to.indices, SPF_I32, &columns));
     SPFI_TRY(spfi_stand_in(a->ctx, to.values, a->type, &values));
     SPFI_TRY(want_ell(a, columns, values, &args.to));

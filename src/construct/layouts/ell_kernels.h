@@ -69,8 +69,8 @@ SPFI_FIND_KERNEL(is_ragged_slice)
 typedef struct {
     given_ell ell;
     spfi_indices offsets;
-    int64_t slices, size;
-} sliced_ell_slots;
+    int64_t rows, slices, size;
+} sliced_ell_slots, is_past_last_row_args;
 
 SPFI_INLINE spfi_given_entry sliced_ell_slot(const sliced_ell_slots *k, int64_t slot)
 {
@@ -78,10 +78,22 @@ SPFI_INLINE spfi_given_entry sliced_ell_slot(const sliced_ell_slots *k, int64_t 
     const int64_t first = spfi_index(k->offsets, slice);
     const int64_t width = spfi_row_length(k->offsets, slice) / k->size;
     const int64_t i = (slot - first) / width;
-    return given_ell_entry(&k->ell, slice * k->size + i,
-                           first + (slot - first) % width * k->size + i);
+    const int64_t row = slice * k->size + i;
+    spfi_given_entry entry =
+        given_ell_entry(&k->ell, row, first + (slot - first) % width * k->size + i);
+    entry.row = row < k->rows ? entry.row : -1;
+    return entry;
 }
 SPFI_SLOT_KERNEL(sliced_ell)
+
+/* Whether a slot that only fills the last slice holds a value, which would be lost. */
+SPFI_INLINE bool is_past_last_row(const is_past_last_row_args *k, int64_t source)
+{
+    const int64_t within = source - spfi_index(k->offsets, k->slices - 1);
+    return within >= 0 && (k->slices - 1) * k->size + within % k->size >= k->rows &&
+           spfi_index(k->ell.columns, source) >= 0 && !spfi_is_zero(k->ell.values, source);
+}
+SPFI_FIND_KERNEL(is_past_last_row)
 
 /* The way out. */
 typedef struct {
