@@ -34,8 +34,8 @@ install_packages() {
     fi
     # One unreachable third-party source should not stop the installation.
     "${as_root[@]}" apt-get update -qq >&2 || say "Some package lists could not be updated"
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
 # Installs the tools that the build needs, and creates ./configure where it is missing.
@@ -69,8 +69,46 @@ configure_in() {
     [ ! -f "$dir/Makefile" ] || quietly make -C "$dir" clean
     mkdir -p "$dir"
     rm -f "$dir/configure-options"
-    (cd "$dir" && "$root/configure" --quiet "$@") >&2
+    (cd "$dir" && "$root/configure" --quiet "$@") >"$dir/configure.log" 2>&1 || {
+        cat "$dir/configure.log" >&2
+        die "configure failed; $dir/config.log has the details"
+    }
+    # Of the summary, only what became of CUDA can surprise.
+    grep -E 'WARNING|^  CUDA ' "$dir/configure.log" | grep -v 'no (disabled)' >&2 || true
     printf '%s\n' "$*" >"$dir/configure-options"
+}
+
+# What make prints for each step, such as "  CC       src/core/names.lo".
+make_step='^  [A-Z0-9]+ +[^ |]+$'
+
+# show_progress TOTAL: counts make's steps on standard input. A terminal gets one changing line, and
+# a log a line for each quarter.
+show_progress() {
+    local total=$1 steps=0 percent quarter=0 line
+    while IFS= read -r line; do
+        [[ $line =~ $make_step ]] || continue
+        steps=$((steps + 1))
+        percent=$((steps < total ? 100 * steps / total : 99))
+        if [ -t 2 ]; then
+            printf '\r    %d%% after %d s' "$percent" "$SECONDS" >&2
+        elif ((percent / 25 > quarter)); then
+            quarter=$((percent / 25))
+            printf '    %d%%\n' "$percent" >&2
+        fi
+    done
+    [ ! -t 2 ] || printf '\r\033[K' >&2
+}
+
+# make_with_progress DIR: keeps make's output in DIR/build.log, and shows its errors if it fails.
+make_with_progress() {
+    local dir=$1 total
+    total=$(make -C "$dir" --dry-run --keep-going 2>/dev/null | grep -c 'echo "  [A-Z]') || true
+    say "Building in $dir, with the output in $dir/build.log"
+    if ! (set -o pipefail && make -C "$dir" --no-print-directory -j"$jobs" 2>&1 |
+        tee "$dir/build.log" | show_progress "$total"); then
+        grep -Ev "$make_step" "$dir/build.log" >&2
+        die "the build failed"
+    fi
 }
 
 # build_for_this_machine DIR OPTION...: builds in DIR, passing the options to configure.
@@ -83,8 +121,7 @@ build_for_this_machine() {
     fi
     bootstrap
     configure_in "$dir" "$@"
-    say "Building in $dir"
-    make -C "$dir" --no-print-directory -j"$jobs" >&2
+    make_with_progress "$dir"
 }
 
 # create_python_environment DIR: a virtual environment with what the Python package's tests need.

@@ -2,6 +2,7 @@
 
 #include "complete.h"
 #include "core/spelling.h"
+#include "describe.h"
 #include "printable.h"
 #include "progress.h"
 
@@ -108,22 +109,34 @@ static short_text choices_of(const cli_option *option)
     return result;
 }
 
+static short_text argument_of(const cli_option *option)
+{
+    short_text result = {""};
+    if (option->argument == NULL)
+        return option->flag != NULL ? result : choices_of(option);
+    snprintf(result.text, sizeof result.text, "%s", option->argument);
+    return result;
+}
+
 static void print_help(const cli_command *command, const cli_option_list *list)
 {
     printf("Usage: sparsefmt %s [OPTION]... %s\n\n%s\nOptions:\n", command->name, command->operands,
            command->description);
     for (int i = 0; i < list->count; i++) {
         const cli_option *option = list->items[i];
-        int width = option->letter != 0 ? printf("  -%c, ", option->letter) : printf("      ");
-        width += printf("--%s", option->name);
-        if (option->flag == NULL)
-            width += printf(" %s",
-                            option->argument != NULL ? option->argument : choices_of(option).text);
-        if (width + 2 > HELP_COLUMN) {
-            putchar('\n');
-            width = 0;
+        char lead[sizeof(short_text) + 64];
+        char letter[4] = "";
+        if (option->letter != 0)
+            snprintf(letter, sizeof letter, "-%c,", option->letter);
+        snprintf(lead, sizeof lead, "  %3s --%s %s", letter, option->name,
+                 argument_of(option).text);
+        if (strlen(lead) + 2 > HELP_COLUMN) {
+            puts(lead);
+            lead[0] = '\0';
         }
-        printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
+        const size_t used = strlen(lead);
+        snprintf(lead + used, sizeof lead - used, "%*s", HELP_COLUMN - (int)used, "");
+        describe_wrapped(stdout, lead, option->help);
     }
     printf("\nExamples:\n%s", command->examples);
 }

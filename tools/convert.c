@@ -73,7 +73,7 @@ static spf_status convert(const cli_session *session, const changes *wanted,
     if (status == SPF_OK && permutation->path != NULL)
         status = save_array(session->ctx, (spf_dense){p, p.size, 1, 1, SPF_ROW_MAJOR}, permutation);
     if (status == SPF_OK)
-        status = save_matrix(session, a, output, NULL);
+        status = save_matrix(session, a, output);
     free(p.data);
     spf_matrix_destroy(a);
     return status;
@@ -98,7 +98,7 @@ static int run(cli_session *session)
         SAVE_MATRIX_OPTIONS(&output),
         {0}};
     cli_start(session, options);
-    int exit_code = save_prepare_matrix(session, &output);
+    int exit_code = save_prepare(session, &output, true);
     if (exit_code == CLI_EXIT_OK && permutation.path != NULL)
         exit_code = check_permutation(session, &wanted, &permutation, output.path);
     return exit_code != CLI_EXIT_OK ? exit_code

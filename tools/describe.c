@@ -69,19 +69,25 @@ void describe_wrapped(FILE *stream, const char *lead, const char *text)
     }
 }
 
-void describe_shape(const char *name, const spf_matrix *a)
+matrix_shape shape_of(const spf_matrix *a)
 {
-    printf("%s: %s x %s, %s %s\n", strcmp(name, "-") == 0 ? "standard input" : printable(name).text,
-           describe_count(spf_matrix_rows(a)).text, describe_count(spf_matrix_cols(a)).text,
-           describe_count(spf_matrix_nnz(a)).text, spf_matrix_nnz(a) == 1 ? "entry" : "entries");
+    return (matrix_shape){spf_matrix_rows(a), spf_matrix_cols(a), spf_matrix_nnz(a),
+                          spf_matrix_type(a)};
 }
 
-void describe_begin_json(json_writer *json, const char *name, const spf_matrix *a)
+void describe_shape(const char *name, matrix_shape a)
+{
+    printf("%s: %s x %s, %s %s\n", strcmp(name, "-") == 0 ? "standard input" : printable(name).text,
+           describe_count(a.rows).text, describe_count(a.cols).text, describe_count(a.entries).text,
+           a.entries == 1 ? "entry" : "entries");
+}
+
+void describe_begin_json(json_writer *json, const char *name, matrix_shape a)
 {
     json_begin_object(json, NULL);
     json_string(json, "matrix", name);
-    json_integer(json, "rows", spf_matrix_rows(a));
-    json_integer(json, "cols", spf_matrix_cols(a));
-    json_integer(json, "entries", spf_matrix_nnz(a));
-    json_string(json, "type", spf_type_name(spf_matrix_type(a)));
+    json_integer(json, "rows", a.rows);
+    json_integer(json, "cols", a.cols);
+    json_integer(json, "entries", a.entries);
+    json_string(json, "type", spf_type_name(a.type));
 }

@@ -26,10 +26,17 @@ int describe_bar(double share, int width);
  */
 void describe_wrapped(FILE *stream, const char *lead, const char *text);
 
+typedef struct {
+    int64_t rows, cols, entries;
+    spf_type type;
+} matrix_shape;
+
+matrix_shape shape_of(const spf_matrix *a);
+
 /* Prints "name: 3 x 3, 7 entries" as a line. */
-void describe_shape(const char *name, const spf_matrix *a);
+void describe_shape(const char *name, matrix_shape a);
 
 /* Opens the outermost object with `matrix`, `rows`, `cols`, `entries` and `type`. */
-void describe_begin_json(json_writer *json, const char *name, const spf_matrix *a);
+void describe_begin_json(json_writer *json, const char *name, matrix_shape a);
 
 #endif

@@ -7,7 +7,6 @@
 #include "save.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SETTINGS = 8, SPEC_BYTES = 1024 };
@@ -44,51 +43,43 @@ static bool join_settings(char *spec, const char *name, const cli_option *settin
     return used < SPEC_BYTES;
 }
 
-/* Every element becomes an entry of a matrix with three columns. */
-static spf_status three_columns(spf_context *ctx, spf_array values, spf_matrix **out)
+static spf_status write_nodes(const cli_session *session, const char *spec,
+                              const save_request *output)
 {
-    const int64_t rows = values.size / 3;
-    int64_t *offsets = malloc((size_t)(rows + 1 + values.size) * sizeof *offsets);
-    if (offsets == NULL)
-        return spf_set_error(SPF_ERROR_OUT_OF_MEMORY, NULL);
-    int64_t *columns = offsets + rows + 1;
-    for (int64_t row = 0; row <= rows; row++)
-        offsets[row] = 3 * row;
-    for (int64_t i = 0; i < values.size; i++)
-        columns[i] = i % 3;
-    const spf_status status =
-        spf_matrix_from_csr(ctx, rows, 3, spf_array_i64(offsets, rows + 1),
-                            spf_array_i64(columns, values.size), values, 0, out);
-    free(offsets);
+    spf_dense nodes = {.cols = 3, .leading = 3, .order = SPF_ROW_MAJOR};
+    spf_status status =
+        spf_gallery_coordinates(session->ctx, spec, NULL, session->type, &nodes.values);
+    nodes.rows = nodes.values.size / 3;
+    if (status == SPF_OK)
+        status = save_array(session->ctx, nodes, output);
+    if (status == SPF_OK)
+        save_report(session, output,
+                    (matrix_shape){nodes.rows, 3, nodes.values.size, session->type});
+    spf_array_free(session->ctx, &nodes.values);
     return status;
 }
 
-static spf_status coordinate_matrix(const cli_session *session, const char *spec, spf_matrix **out)
+static spf_status write_matrix(const cli_session *session, const char *spec,
+                               const save_request *output)
 {
-    spf_array values = {0};
-    spf_status status = spf_gallery_coordinates(session->ctx, spec, NULL, session->type, &values);
+    spf_matrix *a = NULL;
+    spf_status status = spf_gallery_matrix(session->ctx, spec, NULL, session->type, &a);
     if (status == SPF_OK)
-        status = three_columns(session->ctx, values, out);
-    spf_array_free(session->ctx, &values);
+        status = save_matrix(session, a, output);
+    spf_matrix_destroy(a);
     return status;
 }
 
 static int generate(const cli_session *session, const char *spec, bool coordinates,
-                    const save_request *output)
+                    save_request output)
 {
     char comment[sizeof(printable_text) + 96];
-    spf_matrix *a = NULL;
     snprintf(comment, sizeof comment, "Made by sparsefmt %s: generate %s --type %s%s",
              spf_version(), printable(spec).text, spf_type_name(session->type),
              coordinates ? " --coordinates" : "");
     progress_announce("Generating %s", spec);
-    spf_status status = coordinates
-                            ? coordinate_matrix(session, spec, &a)
-                            : spf_gallery_matrix(session->ctx, spec, NULL, session->type, &a);
-    if (status == SPF_OK)
-        status = save_matrix(session, a, output, comment);
-    spf_matrix_destroy(a);
-    return cli_report(status);
+    output.comment = comment;
+    return cli_report((coordinates ? write_nodes : write_matrix)(session, spec, &output));
 }
 
 static int run(cli_session *session)
@@ -123,8 +114,8 @@ static int run(cli_session *session)
         return cli_error(CLI_EXIT_USAGE, "generate needs a NAME from 'sparsefmt generate --list'");
     if (!join_settings(spec, session->operands[0], options))
         return cli_error(CLI_EXIT_USAGE, "the name and settings pass %d bytes", SPEC_BYTES - 1);
-    const int exit_code = save_prepare_matrix(session, &output);
-    return exit_code != CLI_EXIT_OK ? exit_code : generate(session, spec, coordinates, &output);
+    const int exit_code = save_prepare(session, &output, !coordinates);
+    return exit_code != CLI_EXIT_OK ? exit_code : generate(session, spec, coordinates, output);
 }
 
 const cli_command generate_command = {

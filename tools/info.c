@@ -146,7 +146,7 @@ static void print_formats(const facts *f)
 
 static void print_text(const facts *f)
 {
-    describe_shape(f->name, f->a);
+    describe_shape(f->name, shape_of(f->a));
     if (spf_matrix_rows(f->a) > 0) {
         putchar('\n');
         row_lengths_print(&f->profile);
@@ -203,7 +203,7 @@ static void print_json(const facts *f)
 {
     const spf_context *ctx = spf_matrix_context(f->a);
     json_writer json = {0};
-    describe_begin_json(&json, f->name, f->a);
+    describe_begin_json(&json, f->name, shape_of(f->a));
     json_string(&json, "backend", spf_backend_name(spf_context_backend(ctx)));
     json_string(&json, "device", spf_context_device_name(ctx));
     row_lengths_json(&json, &f->profile);

@@ -96,8 +96,7 @@ int output_check_picture(const char *path, const char *extension)
 {
     const char *suffix = strrchr(path, '.');
     if (suffix != NULL && strchr(suffix, '/') == NULL && strcasecmp(suffix, extension) != 0)
-        return cli_error(CLI_EXIT_USAGE,
-                         "this picture is only written as %s, so '%s' should end in that",
+        return cli_error(CLI_EXIT_USAGE, "the name of this picture must end in %s, unlike '%s'",
                          extension, path);
     return output_check(path);
 }

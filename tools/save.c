@@ -1,6 +1,5 @@
 #include "save.h"
 
-#include "describe.h"
 #include "load.h"
 #include "output.h"
 #include "progress.h"
@@ -60,6 +59,7 @@ cli_option save_index_option(save_request *request)
 static spf_file_options options_of(const save_request *request)
 {
     spf_file_options options = SPF_FILE_OPTIONS_INIT;
+    options.comment = request->comment;
     options.kind = (spf_file_kind)request->kind;
     options.symmetry = (spf_file_symmetry)request->symmetry;
     options.pattern = request->pattern;
@@ -105,7 +105,7 @@ int save_check_array(spf_context *ctx, const save_request *request, spf_type typ
     return check(ctx, request, type, false);
 }
 
-int save_prepare_matrix(const cli_session *session, save_request *request)
+int save_prepare(const cli_session *session, save_request *request, bool is_matrix)
 {
     if (session->operand_count > 1 && request->path != NULL)
         return cli_error(CLI_EXIT_USAGE, "two outputs were given: '%s' and '%s'",
@@ -118,7 +118,7 @@ int save_prepare_matrix(const cli_session *session, save_request *request)
         request->path = "-";
     if (session->json && output_is_stdout(request->path))
         return cli_error(CLI_EXIT_USAGE, "--json uses standard output, so name an output file");
-    return check(session->ctx, request, load_generated_type(session->type), true);
+    return check(session->ctx, request, load_generated_type(session->type), is_matrix);
 }
 
 /* Progress would mix with a file that is printed on the terminal. */
@@ -132,22 +132,25 @@ static spf_file_options begin_writing(const save_request *request)
     return options;
 }
 
-spf_status save_matrix(const cli_session *session, const spf_matrix *a, const save_request *request,
-                       const char *comment)
+void save_report(const cli_session *session, const save_request *request, matrix_shape shape)
 {
-    const char *path = request->path;
-    spf_file_options options = begin_writing(request);
-    options.comment = comment;
-    const spf_status status = spf_matrix_write_with(a, path, &options);
-    progress_end();
-    if (status == SPF_OK && session->json) {
-        json_writer json = {0};
-        describe_begin_json(&json, session->operands[0], a);
-        json_string(&json, "output", path);
+    json_writer json = {0};
+    if (session->json) {
+        describe_begin_json(&json, session->operands[0], shape);
+        json_string(&json, "output", request->path);
         json_end_object(&json);
-    } else if (status == SPF_OK && !output_is_stdout(path) && isatty(STDOUT_FILENO)) {
-        describe_shape(path, a);
+    } else if (!output_is_stdout(request->path) && isatty(STDOUT_FILENO)) {
+        describe_shape(request->path, shape);
     }
+}
+
+spf_status save_matrix(const cli_session *session, const spf_matrix *a, const save_request *request)
+{
+    const spf_file_options options = begin_writing(request);
+    const spf_status status = spf_matrix_write_with(a, request->path, &options);
+    progress_end();
+    if (status == SPF_OK)
+        save_report(session, request, shape_of(a));
     return status;
 }
 

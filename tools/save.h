@@ -3,10 +3,12 @@
 #define SPARSEFMT_TOOLS_SAVE_H
 
 #include "cli.h"
+#include "describe.h"
 
 /* Where and how to write. Start from zeros. */
 typedef struct {
     const char *path;
+    const char *comment; /* or NULL */
     int kind, symmetry, petsc_scalar, petsc_index;
     bool pattern;
 } save_request;
@@ -23,16 +25,19 @@ cli_option save_index_option(save_request *request);
     save_output_option(request), save_kind_option(request, true), save_symmetry_option(request),   \
         save_pattern_option(request), save_scalar_option(request), save_index_option(request)
 
-/* Settles a matrix's path between -o, a second operand and standard output, and finds out before
+/* Settles the path between -o, a second operand and standard output, and finds out before
  * any long work whether it can be written so. Returns an exit code. */
-int save_prepare_matrix(const cli_session *session, save_request *request);
+int save_prepare(const cli_session *session, save_request *request, bool is_matrix);
 
-/* The same check for an array of that type. Returns an exit code. */
+/* The check alone, for an array of that type. Returns an exit code. */
 int save_check_array(spf_context *ctx, const save_request *request, spf_type type);
 
-/* `comment` may be NULL. */
-spf_status save_matrix(const cli_session *session, const spf_matrix *a, const save_request *request,
-                       const char *comment);
+/* Says what was written, in JSON or on a terminal. */
+void save_report(const cli_session *session, const save_request *request, matrix_shape shape);
+
+/* Writes and reports. */
+spf_status save_matrix(const cli_session *session, const spf_matrix *a,
+                       const save_request *request);
 
 spf_status save_array(spf_context *ctx, spf_dense block, const save_request *request);
 

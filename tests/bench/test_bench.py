@@ -50,6 +50,7 @@ class WholeRun(unittest.TestCase):
         cls.addClassCleanup(folder.cleanup)
         cls.path = Path(folder.name) / "results.json"
         options = ["--suite", "all", "--type", "both", "--backend", BACKEND, "-o", str(cls.path)]
+        options.append("--details")
         cls.done = bench(*options, "poisson2d:n=12", "tall:n=70,cols=9", "web:n=1100,degree=2")
         cls.output = parse(cls.path.read_text())
 
@@ -544,6 +545,30 @@ class OnTheCpu(unittest.TestCase):
         for r in output["results"]:
             self.assertEqual((list(r["product"]["formats"]), r["product"]["peers"]), (["coo"], {}))
 
+    def test_the_detail_waits_for_its_flag(self) -> None:
+        brief = bench("--backend=cpu", "poisson2d:n=12").stdout
+        full = bench("--backend=cpu", "poisson2d:n=12", "--details").stdout
+        for words in "floor", "Bytes per entry", "encodings", "geomean":
+            self.assertEqual((words in brief, words in full), (False, True), words)
+        for text in brief, full:
+            self.assertIn("the format that auto picks", text)
+            self.assertIn("AUTO chooses", text.partition("\nConclusion\n")[2])
+
+    def test_bars_are_in_proportion(self) -> None:
+        path = self.write("bars.json", "")
+        text = bench("--backend=cpu", "--bars", "web:n=9000", "-o", path).stdout
+        formats = parse(path.read_text())["results"][0]["product"]["formats"]
+        chosen = formats.pop("auto")
+        self.assertEqual(formats.pop("ell")["status"], "refused")
+        self.assertIn("Row lengths: 0 to", text)
+        self.assertRegex(text, r"\n  ell .* would be too large")
+        self.assertRegex(text, rf"\n  {chosen['choice']} .* <- chosen")
+        self.assertIn(chosen["reason"], " ".join(text.split()))
+        largest = max(f["bytes"] for f in formats.values())
+        for name, f in formats.items():
+            marks = "#" * math.ceil(f["bytes"] / largest * 20)
+            self.assertRegex(text, rf"\n  {name} +[0-9.]+ .?B {marks} +[0-9.]+ .?s ")
+
     def test_the_pool_leaves_out_the_peers_allocations(self) -> None:
         done = bench("--pool", "--json", "--suite=product,operations", "web:n=300", "tall:n=200")
         output = parse(done.stdout)
@@ -647,8 +672,8 @@ class OnTheCpu(unittest.TestCase):
             ("--columns", ",".join(["1"] * 17), 2, "up to 16"),
             ("--order", "diagonal", 2, "'diagonal'"),
             ("--spgemm", "cube", 2, "'cube'"),
-            ("--type=mixed", "--suite=solver", 2, "--type mixed times only SpMV"),
-            ("--reorder", "--suite=operations", 2, "--reorder times only SpMV"),
+            ("--type=mixed", "--suite=solver", 2, "--type mixed is only for SpMV"),
+            ("--reorder", "--suite=operations", 2, "--reorder is only for SpMV"),
             ("-o", str(self.folder / "no" / "such.json"), 3, "such.json"),
         ]:
             done = bench("--backend", "cpu", option, value, "mesh_small")

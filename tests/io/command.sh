@@ -46,6 +46,7 @@ usage() {
     commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' out)
     for command in $commands; do
         expect 0 'Examples:' "$command" --help
+        ! grep '.\{81\}' out || fail "the help of $command is too wide"
         options=$(sed -n 's/^  [ -]...--\([a-z-]*\).*/\1/p' out)
         for option in $options; do
             tr -d '\134' <"$manual" | grep -qe "--$option" || fail "the man page lacks --$option"
@@ -53,6 +54,13 @@ usage() {
     done
     expect 2 'Usage:'
     expect 2 "no command 'plot'" plot
+    expect 2 'did you mean solve?' slove
+    expect 2 'did you mean --plot?' solve a.mtx --plto
+    expect 2 'did you mean elasticity?' generate Elasticty
+    expect 3 'did you mean the generator poisson2d?' info poison2d:scale=0.1
+    expect 3 'generate --list' info nothing
+    expect 3 'road.mtx: cannot open' info road.mtx
+    ! grep -q generat err || fail "a missing file was taken for a generator"
     expect 2 'needs MATRIX' info
     expect 2 "also given 'b'" info a b
     expect 2 'bogus' info a.mtx --bogus
@@ -90,6 +98,12 @@ subcommands() {
     printf '%s\n' "$general" '3 3 3' '1 3 4' '2 2 1' '3 1 2' >square.mtx
     expect 0 'Bandwidth: 2' info square.mtx
     expect 0 '100% of the entries have a stored mirror, and 33.33% an equal one' info square.mtx
+    expect 0 'Diagonal: 0 stored as zero, 2 missing' info square.mtx
+    expect 0 'tried first: bicgstab, preconditioned by ilu0' info square.mtx
+    expect 0 'method lsqr' info a.mtx
+    for words in 'Symmetry: exact' 'no entry is zero' 'Block size: 3' 'cg, preconditioned by amg'; do
+        expect 0 "$words" info tet_elasticity:n=3
+    done
     expect 0 'Reordering should' info mesh3d:n=150000,degree=8,ordering=shuffled --backend cpu
     expect 0 '' convert square.mtx --symmetrize --reorder rcm
     expect_lines '3 3 3' '1 1 1' '2 3 3' '3 2 3'
@@ -113,6 +127,87 @@ subcommands() {
     expect 0 '' spy empty.mtx -o empty.png
 }
 
+reordering() {
+    printf '%s\n' "$general" '4 4 4' '1 4 1' '4 1 2' '2 3 3' '3 2 4' >crossed.mtx
+    expect 0 '' convert crossed.mtx --reorder rcm --permutation p.csv banded.mtx
+    expect 0 'Bandwidth: 1' info banded.mtx
+    # The permutation must take each entry to where it is now.
+    awk 'NR == FNR { p[NR] = $1 + 1; next } FNR > 2 { print p[$1], p[$2], $3 }' p.csv crossed.mtx |
+        sort >moved
+    sed 1,2d banded.mtx | cmp - moved
+    expect 0 '' spy banded.mtx --size 8
+    sed 1d out >banded.txt
+    expect 0 '' spy crossed.mtx --size 8 --reorder rcm
+    sed 1d out | cmp - banded.txt
+    expect 2 'square matrix' spy a.mtx --reorder rcm
+    expect 2 'needs --reorder' convert crossed.mtx --permutation p.csv
+    for name in - crossed.mtx ./crossed.mtx; do
+        expect 2 'file of its own' convert crossed.mtx --reorder rcm --permutation "$name"
+    done
+}
+
+kinds_of_file() {
+    for options in '' '--petsc-index i64' '--petsc-scalar f32'; do
+        # shellcheck disable=SC2086 # an option and its argument
+        expect 0 '' convert a.mtx a.petsc $options
+        wc -c <a.petsc >>sizes
+        expect 0 '' convert a.petsc
+        cmp out a.mtx
+    done
+    [ "$(xargs <sizes)" = '60 96 48' ] || fail "the PETSc files have $(xargs <sizes) bytes"
+    expect 4 'f64' convert a.petsc --petsc-input f64
+    expect 0 '' convert a.mtx --kind petsc --petsc-scalar f32
+    cmp out a.petsc
+    expect 0 '2 x 3, 3 entries' info - <a.petsc
+
+    printf '%s\n' '1 2' '2 3' >graph.txt
+    expect 4 'see --edges' info graph.txt
+    expect 0 '4 x 4, 2 entries' info graph.txt --edges 0
+    expect 0 '3 x 3, 4 entries' spy graph.txt --edges 1 --undirected
+    expect 0 'graph.txt' bench graph.txt --edges 1 --no-peers --batches 1 --calls 1
+    expect 2 'needs --edges' info graph.txt --undirected
+    expect 0 'pattern symmetric' convert graph.txt --edges 1 --undirected --symmetry symmetric \
+        --pattern
+    expect_lines '3 3 2' '2 1' '3 2'
+    expect 2 'symmetric' convert square.mtx --symmetry symmetric
+    expect 0 'real symmetric' generate poisson2d -n 3 --symmetry symmetric
+    expect 0 '' generate tet_heat -n 1 --coordinates nodes.tsv
+    [ "$(awk '{ print NF }' nodes.tsv | xargs)" = '3 3 3 3' ] || fail "nodes.tsv is not 4 x 3"
+}
+
+# The input does not exist, so these are refused before it is read.
+unwritable_names() {
+    expect 2 'sparsefmt: sub/o.mat: MATLAB files cannot be written' convert missing.mtx sub/o.mat
+    expect 2 'not written as .npy' convert missing.mtx o.npy
+    expect 2 'only a sparse matrix in Matrix Market' convert missing.mtx o.petsc --pattern
+    expect 2 'not written as .npz' convert missing.mtx o.mtx --reorder rcm --permutation p.npz
+    expect 2 'not written as .npz' solve missing.mtx -o x.npz
+    expect 2 'archives' generate nothing o.tar.gz
+    expect 2 '.svg' solve missing.mtx --svg plot.png
+    for writer in 'convert missing.mtx' 'spy missing.mtx -o' 'solve missing.mtx -o' \
+        'solve missing.mtx --svg'; do
+        # shellcheck disable=SC2086 # a command and its options
+        expect 3 'no/folder: cannot write' $writer no/folder
+    done
+}
+
+archives() {
+    expect 0 '' convert a.npz a.mtx.zst
+    expect 0 '' convert a.mtx.zst
+    cmp out a.mtx
+    tar -czf set.tar.gz a.mtx square.mtx
+    expect 4 'see --member' info set.tar.gz
+    expect 0 '3 x 3' info set.tar.gz --member square
+    printf '%s\n' 8 3 2 >loads.txt
+    tar -czf square.tar.gz square.mtx loads.txt
+    expect 0 converged solve square.tar.gz --rhs square.tar.gz --rhs-member loads.txt -o x.csv
+    [ "$(awk '{ printf "%.3f ", $1 }' x.csv)" = '1.000 3.000 2.000 ' ] || fail "x is wrong"
+    # A file comes before the generator that it is named like.
+    cp a.npz web
+    expect 0 '2 x 3' info web
+    rm web
+}
+
 complex_values() {
     banner='%%MatrixMarket matrix coordinate complex'
     printf '%s\n' "$banner hermitian" '2 2 3' '1 1 8 0' '2 1 3 4' '2 2 8 0' >z.mtx
@@ -132,6 +227,7 @@ complex_values() {
     expect 0 "$banner general" generate mesh3d -n 50 --type c64
     expect 2 'coordinates are f32 or f64' generate tet_heat -n 2 --coordinates --type c64
     expect 0 'c128' solve z.mtx
+    expect 2 'complex values are not written as .csv' solve z.mtx -o z.csv
     printf '%s\n' "$general" '1 1 1' '1 1 2' >two.mtx
     printf '%s\n' '%%MatrixMarket matrix array complex general' '1 1' '0 4' >rhs.mtx
     expect 0 'c128' solve two.mtx --rhs rhs.mtx --method cg -o x.mtx
@@ -146,6 +242,12 @@ json_and_png() {
     expect 0 '' info "$name" --json
     expect_json "j['matrix'] == 'a\"\\\\\\t\\ufffd\\xe9.mtx' and j['formats']['csr']['bytes'] == 48"
     expect_json "(j['bandwidth'], j['value_symmetry'], j['reordering_pays']) == (2, 1 / 3, False)"
+    expect_json "(j['zero_diagonals'], j['missing_diagonals'], j['block_size']) == (0, 1, 1)"
+    expect_json "j['solver'] is None"
+    expect 0 '' info poisson2d:n=9 --json
+    expect_json "(j['solver']['method'], j['solver']['preconditioner']) == ('cg', 'amg')"
+    expect 0 '' generate tet_heat -n 1 --coordinates nodes.npy --json
+    expect_json "(j['rows'], j['cols'], j['output']) == (4, 3, 'nodes.npy')"
     expect 0 '' info empty.mtx --json
     expect_json "j['formats']['csr']['bytes_per_entry'] is None"
     expect 0 '' convert a.mtx b.mtx --json
@@ -190,6 +292,15 @@ printf '%s\n' "$general" '2 3 3' '1 1 0.25' '1 3 7' '2 1 -0.5' >a.mtx
 usage
 failures
 subcommands
+reordering
+kinds_of_file
+unwritable_names
+if "$program" convert a.mtx a.npz 2>err; then
+    archives
+else
+    expect 2 'need libarchive' convert missing.mtx a.npz
+    echo "SKIP: archives and .npz: this build has no libarchive"
+fi
 complex_values
 if command -v python3 >/dev/null; then
     json_and_png

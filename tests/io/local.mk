@@ -25,6 +25,6 @@ clean-local: clean-test-locales
 clean-test-locales:
 	rm -rf tests/io/locales
 
-dist_check_SCRIPTS += tests/io/command.sh tests/io/outputs.sh
+dist_check_SCRIPTS += tests/io/command.sh tests/io/completion.sh tests/io/outputs.sh
 EXTRA_DIST += tests/io/outputs.py
-TESTS += tests/io/command.sh tests/io/outputs.sh
+TESTS += tests/io/command.sh tests/io/completion.sh tests/io/outputs.sh

@@ -17,6 +17,7 @@ import unittest
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 COMMAND = os.path.abspath(sys.argv[1])
 MATRIX = b"%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 2\n2 2 4\n"
@@ -27,6 +28,7 @@ WRITERS = [
     ["generate", "poisson2d:n=3"],
     ["spy", "a.mtx", "-o"],
     ["solve", "a.mtx", "-o"],
+    ["solve", "a.mtx", "--svg"],
     [*BENCH, "a.mtx", "-o"],
 ]
 
@@ -111,6 +113,30 @@ class Descriptors(InAFolder):
                     self.assertIn(f"{path}: cannot write".encode(), done.stderr)
 
 
+class Plots(InAFolder):
+    def test_the_history_has_every_iteration(self) -> None:
+        for method in [], ["--method=gmres", "--restart=4"], ["--method=bicgstab"]:
+            with self.subTest(method):
+                done = run("solve", "poisson2d:n=30", "--plot", "--json", *method)
+                (column,) = json.loads(done.stdout)["columns"]
+                history = column["history"]
+                self.assertEqual(len(history), column["iterations"] + 1)
+                self.assertAlmostEqual(history[0], 1)
+                self.assertAlmostEqual(history[-1] / column["relative_residual"], 1, 2)
+
+    def test_the_picture_is_xml_with_a_falling_curve_for_each_column(self) -> None:
+        name = b"<a&\x1b\xff>.mtx"
+        Path(os.fsdecode(name)).write_bytes(MATRIX)
+        Path("b.txt").write_text("2 2\n0 4\n")
+        picture = run("solve", name, "--rhs=b.txt", "--method=cg", "--svg=-").stdout
+        root = ElementTree.fromstring(picture)
+        self.assertIn(r"<a&\x1b\xff>.mtx: cg", "".join(root.itertext()))
+        curves = [line.attrib["points"].split() for line in root.iterfind(".//{*}polyline")]
+        self.assertEqual([len(points) for points in curves], [2, 3])
+        depths = [float(point.split(",")[1]) for point in curves[1]]
+        self.assertEqual(depths, sorted(set(depths)))
+
+
 class Failures(InAFolder):
     def test_a_failed_write_changes_nothing(self) -> None:
         Path("old").write_text("old")
@@ -176,6 +202,7 @@ class ControlCharacters(InAFolder):
             ["info", name],
             ["spy", name],
             ["solve", name],
+            [*BENCH, "--bars", name],
             [*BENCH, "--format=all", name],
             ["convert", "a.mtx", name + b".mtx"],
             ["info", name + b".missing"],

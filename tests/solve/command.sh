@@ -64,6 +64,31 @@ expect 2 '1 to 3 columns' poisson2d:n=3 --coordinates "$work/solid.mtx" --backen
 expect 2 'needs --precond amg' poisson2d:n=3 --coordinates "$work/b.mtx" --method cg --backend cpu
 expect 1 'try a larger --max-iterations' poisson2d:n=30 --max-iterations 1
 
+# Several right-hand sides, and a row for a column.
+printf '%s\n' '2 0 6' '4 0 10' >"$work/three.txt"
+expect 0 'column 2 +converged at iteration 0' "$work/d.mtx" --rhs "$work/three.txt" \
+    --precond jacobi -o "$work/x.csv"
+test "$(tr -d ' ' <"$work/x.csv" | xargs)" = '1,0,3 1,0,2.5'
+expect 0 '^1.5$' "$work/d.mtx" --rhs - --precond jacobi --kind tsv -o - <<EOF
+3 10
+EOF
+expect 2 'b is 2 x 3, but needs A.s 9 rows' poisson2d:n=3 --rhs "$work/three.txt"
+expect 2 'needs --rhs' poisson2d:n=3 --rhs-member b
+printf '%s\n' '2 2' '0 4' >"$work/two.txt"
+expect 1 'column 2 of b: cg did not' "$work/d.mtx" --rhs "$work/two.txt" --method cg \
+    --max-iterations 1 -o "$work/none.mtx"
+test ! -e "$work/none.mtx"
+
+# CG on diag(2, 4) and b = (2, 4) leaves 2/9 of b after its first step.
+expect 0 '^ +1e\+00 \|\*' "$work/d.mtx" --method cg --plot
+expect 0 'iteration +2$' "$work/d.mtx" --method cg --plot
+expect 0 '0\.22222' "$work/d.mtx" --method cg --plot --json
+expect 0 'each right-hand side' "$work/d.mtx" --rhs "$work/three.txt" --plot
+expect 1 'iteration +3$' poisson2d:n=30 --max-iterations 3 --plot --svg "$work/failed.svg"
+test "$(grep -o '<circle' "$work/failed.svg" | wc -l)" = 4
+printf '%s\n' "$banner array real general" '2 1' nan 1 >"$work/nan.mtx"
+expect 1 'Relative residual' "$work/d.mtx" --rhs "$work/nan.mtx" --plot --svg "$work/nan.svg"
+
 # A failed solve leaves the earlier solution alone.
 cp "$work/x.mtx" "$work/kept.mtx"
 expect 1 '"reason": ?"limit"' poisson2d:n=30 --max-iterations 3 --json -o "$work/x.mtx"

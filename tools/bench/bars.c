@@ -13,11 +13,11 @@ typedef struct {
     double bytes, seconds;
 } extent;
 
-/* AUTO's choice stands in for a format that was not asked for. */
+/* The chosen format has AUTO's time, as in the conclusion, unless its own check failed. */
 static const format_result *shown(const bench_result *r, spf_format format)
 {
     const format_result *automatic = &r->formats[SPF_FORMAT_AUTO];
-    return r->formats[format].product.outcome == TIMING_ABSENT && automatic->format == format
+    return automatic->format == format && r->formats[format].product.outcome != TIMING_FAILED
                ? automatic
                : &r->formats[format];
 }
@@ -45,10 +45,9 @@ static void put_format(const bench_result *r, spf_format format, extent most)
     if (f->product.outcome == TIMING_ABSENT)
         return;
     if (f->product.outcome != TIMING_MEASURED) {
-        char lead[32];
-        snprintf(lead, sizeof lead, "  %-7s %s: ", spf_format_name(format),
-                 f->product.outcome == TIMING_FAILED ? "FAILED" : "refused");
-        describe_wrapped(stdout, lead, f->product.note);
+        printf("  %-7s %7s %s\n", spf_format_name(format),
+               describe_bytes(r->profile.format_bytes[format]).text,
+               f->product.outcome == TIMING_FAILED ? "FAILED" : "would be too large");
         return;
     }
     printf("  %-7s %7s ", spf_format_name(format), describe_bytes(f->bytes).text);

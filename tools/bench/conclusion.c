@@ -75,7 +75,10 @@ static void count(tally *t, contest c, const bench_result *r)
 static void add_spread(sentence *s, const tally *t)
 {
     const summary *all = &t->speedups;
-    add(s, " on average: faster in %d of %d cases", t->wins, all->count);
+    if (t->wins > 0)
+        add(s, " on average: faster in %d of %d cases", t->wins, all->count);
+    else
+        add(s, " on average: faster in none of %d cases", all->count);
     if (t->losses > 0)
         add(s, " and slower in %d, by up to %.2f times (%.200s)", t->losses, 1 / all->least,
             short_name(all->least_matrix).text);
@@ -297,6 +300,25 @@ static bool conclude_group(subject s)
     return has_text;
 }
 
+/* AUTO repeats one of the formats, so their two times tell how steady the machine was. */
+static void warn_of_noise(FILE *stream, result_list results)
+{
+    double worst = 1;
+    sentence line = {""};
+    for (const bench_result *r = results.items; r < results.items + results.count; r++) {
+        const double change =
+            seconds_in(r, SPF_FORMAT_AUTO) / seconds_in(r, r->formats[SPF_FORMAT_AUTO].format);
+        if (isnormal(change))
+            worst = fmax(worst, fmax(change, 1 / change));
+    }
+    if (worst > 1.25)
+        add(&line,
+            "Take care: two timings of one format differ by %.1f times. The machine may be busy, "
+            "or the matrix too small.",
+            worst);
+    describe_wrapped(stream, "", line.text);
+}
+
 void conclude(FILE *stream, const bench_setup *setup, result_list results, bool failed)
 {
     bool has_text = false;
@@ -306,11 +328,12 @@ void conclude(FILE *stream, const bench_setup *setup, result_list results, bool 
     for (int group = 0; group < GROUPS; group++)
         has_text |= conclude_group((subject){stream, setup, results, group_at(group)});
     if (!has_peers(setup))
-        fprintf(stream, "No other library was timed%s.\n",
-                has_text ? "" : ", so there is nothing to compare these times with");
+        fputs("No peer was timed: that is cuSPARSE on a GPU, and MKL or librsb on the CPU.\n",
+              stream);
     else if (!has_text)
         fputs("No peer has a time to compare these with.\n", stream);
+    warn_of_noise(stream, results);
     if (failed)
-        fputs("Some of our results FAILED their checks, and have no time. The messages say why.\n",
+        fputs("Some of our results FAILED, and have no time here. The error messages say why.\n",
               stream);
 }

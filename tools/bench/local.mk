@@ -87,3 +87,20 @@ dist_noinst_SCRIPTS += scripts/application_set.py scripts/report_benchmark.py
 dist_check_SCRIPTS += tests/bench/test_bench.sh
 EXTRA_DIST += tests/bench/test_bench.py
 TESTS += tests/bench/test_bench.sh
+
+if HAVE_CHECK
+check_PROGRAMS += tests/test_conclusion
+TESTS += tests/test_conclusion
+endif
+tests_test_conclusion_LDADD = $(TEST_LIBS)
+tests_test_conclusion_SOURCES = \
+	tests/bench/conclusion.c \
+	tools/bench/cells.c \
+	tools/bench/conclusion.c \
+	tools/bench/results.c \
+	tools/cli.c \
+	tools/complete.c \
+	tools/describe.c \
+	tools/json.c \
+	tools/printable.c \
+	tools/progress.c

@@ -29,7 +29,8 @@ plot_axes history_axes(const history *h, int most_steps)
     double most = 1;
     for (const curve *c = h->curves; c < h->curves + h->count; c++) {
         axes.last = c->count - 1 > axes.last ? c->count - 1 : axes.last;
-        for (const double *r = c->residuals; r != NULL && r < c->residuals + c->count; r++) {
+        /* The lone point of b = 0 should not stretch the plot. */
+        for (const double *r = c->residuals; c->count > 1 && r < c->residuals + c->count; r++) {
             least = fmin(least, *r == 0 ? exact : *r);
             most = isfinite(*r) ? fmax(most, *r) : most;
         }

@@ -83,7 +83,7 @@ static void print_json(const char *name, const spf_matrix *a, const picture *p, 
 {
     char row[MOST_SIZE + 1];
     json_writer json = {0};
-    describe_begin_json(&json, name, a);
+    describe_begin_json(&json, name, shape_of(a));
     if (path != NULL) {
         json_string(&json, "output", path);
         json_integer(&json, "width", p->width + 2);
@@ -114,7 +114,7 @@ static int show(const cli_session *session, const spf_matrix *a, const char *pat
     if (exit_code == CLI_EXIT_OK && session->json) {
         print_json(name, a, &p, path);
     } else if (exit_code == CLI_EXIT_OK && path == NULL) {
-        describe_shape(name, a);
+        describe_shape(name, shape_of(a));
         (in_colour ? picture_print_in_colour : print_framed)(&p);
     }
     free(p.shades);
