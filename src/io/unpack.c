@@ -7,6 +7,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 typedef int support(struct archive *);
@@ -65,9 +67,22 @@ static spf_status pull(void *from, char *to, int64_t size, int64_t *count)
     return result < 0 ? failure_of(l) : SPF_OK;
 }
 
+/* libarchive spells names in the thread's locale, and drops those that it cannot. Where this one is
+ * missing it stays null, which uselocale ignores. */
+static locale_t utf8;
+
+static void load_utf8(void)
+{
+    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
 static spf_status next_entry(layer *l)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8);
+    locale_t callers = uselocale(utf8);
     const int code = archive_read_next_header(l->archive, &l->entry);
+    uselocale(callers);
     if (code == ARCHIVE_OK || code == ARCHIVE_WARN)
         return SPF_OK;
     l->entry = NULL;
@@ -163,7 +178,7 @@ spf_status spfi_unpack_next(spfi_unpacker *unpacker, const char **name)
         return spfi_stream_drain(l->input);
     *name = archive_entry_pathname(l->entry);
     if (*name == NULL)
-        *name = "(a name that the locale cannot spell)";
+        *name = "(a name that is not valid UTF-8)";
     return SPF_OK;
 }
 

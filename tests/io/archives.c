@@ -69,6 +69,14 @@ START_TEST(a_long_list_is_cut_short)
 }
 END_TEST
 
+START_TEST(a_name_in_utf8_needs_no_locale)
+{
+    const sample zip = zip_of(MEMBERS({"\xc3\xb6.mtx", HOLDING(1)}, {"o.mtx", HOLDING(2)}));
+    zip.bytes[7] |= 8; /* the first member's flag for UTF-8 */
+    expect_value(saved(zip, "\xc3\xb6.zip"), NULL, 1);
+}
+END_TEST
+
 static void restore_input(void *descriptor)
 {
     dup2(*(int *)descriptor, STDIN_FILENO);
@@ -168,6 +176,7 @@ Suite *archives_suite(void)
     test_add_loop(suite, the_member_named_like_the_archive, SPFI_ZSTD + 2);
     test_add(suite, other_choices);
     test_add(suite, a_long_list_is_cut_short);
+    test_add(suite, a_name_in_utf8_needs_no_locale);
     test_add_loop(suite, from_a_pipe, 2);
     test_add_loop(suite, every_cut_is_noticed, SPFI_ZSTD);
     test_add(suite, a_cut_member_is_noticed);

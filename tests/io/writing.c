@@ -80,13 +80,22 @@ static void restore_locale(void *unused)
     setlocale(LC_ALL, "C");
 }
 
+/* LOCPATH is set only for a moment, since it hides the system's own locales. */
+static bool set_german_locale(void)
+{
+    setenv("LOCPATH", "tests/io/locales", 1);
+    const bool found = setlocale(LC_ALL, GERMAN) != NULL;
+    unsetenv("LOCPATH");
+    return found;
+}
+
 /* The subnormal value takes the way through the C library. */
 START_TEST(german_locale)
 {
     static const char text[] = GENERAL "1 2 2\n1 1 1.5\n1 2 4.9406564584124654e-324\n";
     const char *path = file_of(text);
     test_defer(restore_locale, NULL);
-    EXPECT(setlocale(LC_ALL, GERMAN) != NULL && *localeconv()->decimal_point == ',');
+    EXPECT(set_german_locale() && *localeconv()->decimal_point == ',');
     const spf_matrix *a = read_matrix(test_context(SPF_BACKEND_CPU), path, SPF_F64);
     EXPECT_MATRIX(a, REFERENCE(1, 2, {0, 0, 1.5}, {0, 1, 0x1p-1074}), 0);
     EXPECT_OK(spf_matrix_write(a, path));
@@ -158,8 +167,7 @@ Suite *writing_suite(void)
     test_add(suite, failure_keeps_the_old_file);
     test_add(suite, links_and_permissions_survive);
     test_add(suite, an_open_file_is_written_in_place);
-    setenv("LOCPATH", "tests/io/locales", 0);
-    if (setlocale(LC_ALL, GERMAN) != NULL)
+    if (set_german_locale())
         test_add(suite, german_locale);
     else
         test_skip("a decimal comma: the locale %s could not be made (Debian: locales)", GERMAN);
