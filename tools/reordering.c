@@ -17,7 +17,7 @@ static spf_status as_doubles(spf_context *ctx, spf_array p, spf_array *out)
 {
     int32_t *integers = calloc((size_t)p.size + 1, sizeof *integers);
     double *doubles = calloc((size_t)p.size + 1, sizeof *doubles);
-    *out = spf_array_f64(doubles, p.size);
+    *out = (spf_array){doubles, p.size, SPF_F64};
     if (integers == NULL || doubles == NULL) {
         free(integers);
         return spf_set_error(SPF_ERROR_OUT_OF_MEMORY, NULL);

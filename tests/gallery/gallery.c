@@ -325,6 +325,7 @@ START_TEST(bad_requests_name_their_cause)
     spf_matrix *a = NULL;
     for (int i = 0; i < TEST_COUNT(cases); i++)
         EXPECT_INVALID(spf_gallery_matrix(ctx, cases[i][0], NULL, SPF_F64, &a), cases[i][1]);
+    EXPECT_INVALID(spf_gallery_matrix(ctx, "tet_haet:n=3", NULL, SPF_F64, &a), "mean tet_heat?");
     EXPECT_INVALID(spf_gallery_identity(ctx, 2, SPF_I32, &a), "i32");
     EXPECT_INVALID(spf_gallery_stencil(ctx, 4, 2, 2, 1, SPF_F64, &a), "not 4");
     EXPECT_INVALID(spf_gallery_stencil(ctx, 5, 2, 2, 2, SPF_F64, &a), "2 by 2 by 2");

@@ -188,13 +188,20 @@ static void say_choice(const subject *s, const bench_result *r)
     say(s->stream, &line);
 }
 
+static bool always_chooses_csr(const subject *s)
+{
+    for (const bench_result *r = NULL; (r = next(s, r, SUITE_PRODUCT)) != NULL;)
+        if (r->formats[SPF_FORMAT_AUTO].format != SPF_FORMAT_CSR)
+            return false;
+    return true;
+}
+
 /* One matrix has one best peer and one best other format, which can be named. */
 static void conclude_spmv(const subject *s, const bench_result *first)
 {
     const bool is_alone = next(s, first, SUITE_PRODUCT) == NULL;
-    const spf_format choice = first->formats[SPF_FORMAT_AUTO].format;
-    const spf_format rival = fastest_format(first, choice);
-    const bool repeats_csr = is_alone && (choice == SPF_FORMAT_CSR || rival == SPF_FORMAT_CSR);
+    const spf_format rival = fastest_format(first, first->formats[SPF_FORMAT_AUTO].format);
+    const bool repeats_csr = always_chooses_csr(s) || (is_alone && rival == SPF_FORMAT_CSR);
     const char *ours = has_auto(s) ? "AUTO's SpMV" : "Our fastest SpMV";
     sentence peer = {"the best peer"};
     sentence format = {"the best of our other formats"};

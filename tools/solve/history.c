@@ -29,10 +29,10 @@ plot_axes history_axes(const history *h, int most_steps)
     double most = 1;
     for (const curve *c = h->curves; c < h->curves + h->count; c++) {
         axes.last = c->count - 1 > axes.last ? c->count - 1 : axes.last;
-        /* The lone point of b = 0 should not stretch the plot. */
-        for (const double *r = c->residuals; c->count > 1 && r < c->residuals + c->count; r++) {
-            least = fmin(least, *r == 0 ? exact : *r);
-            most = isfinite(*r) ? fmax(most, *r) : most;
+        for (int64_t i = 0; i < curve_points(c); i++) {
+            const double r = c->residuals[i];
+            least = fmin(least, r == 0 ? exact : r);
+            most = isfinite(r) ? fmax(most, r) : most;
         }
     }
     /* The start, at 1, may have rounded up. */

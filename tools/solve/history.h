@@ -18,6 +18,12 @@ typedef struct {
     int64_t count;
 } history;
 
+/* How many to plot. Without an iteration, as for b = 0, there is nothing to show. */
+static inline int64_t curve_points(const curve *c)
+{
+    return c->count > 1 ? c->count : 0;
+}
+
 /* Returns false if there is no memory. */
 bool curve_record(curve *c, int64_t iteration, double residual);
 

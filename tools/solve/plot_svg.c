@@ -67,7 +67,7 @@ static void put_axes(FILE *stream, const plot_axes *axes)
 
 static void put_points(FILE *stream, const plot_axes *axes, const curve *c, bool as_dots)
 {
-    for (int64_t i = 0; i < c->count; i++)
+    for (int64_t i = 0; i < curve_points(c); i++)
         if (isfinite(c->residuals[i]))
             fprintf(stream, as_dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
                     x_of(axes, i), TOP + (BOTTOM - TOP) * plot_depth(axes, c->residuals[i]));

@@ -10,7 +10,7 @@ typedef char grid[MOST_STEPS + 1][WIDTH + 1];
 
 static void draw(grid marks, int lines, const plot_axes *axes, const curve *c, char mark)
 {
-    for (int64_t i = 0; i < c->count; i++)
+    for (int64_t i = 0; i < curve_points(c); i++)
         if (isfinite(c->residuals[i]))
             marks[lround(plot_depth(axes, c->residuals[i]) * lines)]
                  [lround((double)i / (double)axes->last * WIDTH)] = mark;
@@ -28,7 +28,7 @@ void plot_text(FILE *stream, const history *h)
 {
     const plot_axes axes = history_axes(h, MOST_STEPS);
     const int steps = (axes.top - axes.bottom) / axes.step;
-    const int lines_in_step = MOST_STEPS / steps;
+    const int lines_in_step = MOST_STEPS / (steps < 3 ? 3 : steps);
     const int lines = steps * lines_in_step;
     const bool numbers = h->count > 1 && h->count <= NUMBERED_CURVES;
     grid marks;
