@@ -302,7 +302,9 @@ END_TEST
 START_TEST(bad_requests_name_their_cause)
 {
     static const char *const cases[][2] = {
-        {"mesh", "mesh3d, road"},
+        {"nothing", "mesh3d, road"},
+        {"mesh", "did you mean mesh3d?"},
+        {"tet_haet:n=3", "did you mean tet_heat?"},
         {"web:size=3", "\"size\""},
         {"web:", "key=value"},
         {"web:n=3,", "key=value"},
@@ -325,7 +327,6 @@ START_TEST(bad_requests_name_their_cause)
     spf_matrix *a = NULL;
     for (int i = 0; i < TEST_COUNT(cases); i++)
         EXPECT_INVALID(spf_gallery_matrix(ctx, cases[i][0], NULL, SPF_F64, &a), cases[i][1]);
-    EXPECT_INVALID(spf_gallery_matrix(ctx, "tet_haet:n=3", NULL, SPF_F64, &a), "mean tet_heat?");
     EXPECT_INVALID(spf_gallery_identity(ctx, 2, SPF_I32, &a), "i32");
     EXPECT_INVALID(spf_gallery_stencil(ctx, 4, 2, 2, 1, SPF_F64, &a), "not 4");
     EXPECT_INVALID(spf_gallery_stencil(ctx, 5, 2, 2, 2, SPF_F64, &a), "2 by 2 by 2");
