@@ -72,6 +72,9 @@ test "$(tr -d ' ' <"$work/x.csv" | xargs)" = '1,0,3 1,0,2.5'
 expect 0 '^1.5$' "$work/d.mtx" --rhs - --precond jacobi --kind tsv -o - <<EOF
 3 10
 EOF
+expect 0 '"columns"' "$work/d.mtx" --rhs "$work/three.txt" --json
+expect 0 '"iterations"' "$work/d.mtx" --json
+test "$(grep -c '"iterations"' "$work/log")" = 1
 expect 2 'b is 2 x 3, but needs A.s 9 rows' poisson2d:n=3 --rhs "$work/three.txt"
 expect 2 'needs --rhs' poisson2d:n=3 --rhs-member b
 printf '%s\n' '2 2' '0 4' >"$work/two.txt"

@@ -54,7 +54,8 @@ void job_print_json(const cli_session *session, const solve_job *job)
     if (job->factors.shift != 0)
         json_number(&json, "shift", job->factors.shift);
     levels_json(&json, job->choice.multigrid);
-    json_columns(&json, job);
+    if (job->b.cols > 1 || job->plots)
+        json_columns(&json, job);
     json_end_object(&json);
 }
 
