@@ -109,7 +109,6 @@ spf_status spf_matrix_write(const spf_matrix *a, const char *path)
     return spf_matrix_write_with(a, path, NULL);
 }
 
-/* The block has been checked. */
 static spf_status write_block(spfi_writer *w, spf_dense block, const char *path)
 {
     const spfi_dense strided = spfi_dense_of(block);
@@ -121,15 +120,9 @@ static spf_status write_block(spfi_writer *w, spf_dense block, const char *path)
     w->row_stride = strided.row_stride;
     w->column_stride = strided.column_stride;
     SPFI_TRY(settle_kind(w, path));
-    SPFI_TRY(bring_to_host(w, &w->data.values, block.values.size, spf_type_size(w->data.type)));
+    SPFI_TRY(bring_to_host(w, &w->data.values, spfi_dense_span(block).size,
+                           spf_type_size(w->data.type)));
     return write_file(w, path);
-}
-
-static spf_status check_and_write_block(spfi_writer *w, spf_dense block, const char *path)
-{
-    SPFI_TRY(spfi_stage(w->ctx, &block.values));
-    SPFI_TRY(spfi_check_dense(w->ctx, "block", block, block.values.type, block.rows, block.cols));
-    return write_block(w, block, path);
 }
 
 spf_status spf_dense_write(spf_context *ctx, spf_dense block, const char *path,
@@ -141,19 +134,13 @@ spf_status spf_dense_write(spf_context *ctx, spf_dense block, const char *path,
     SPFI_TRY(spfi_check_array("block", block.values));
     SPFI_TRY(spfi_check_dimensions(block.rows, block.cols));
     SPFI_TRY(spfi_file_arguments(path, block.values.type, options, &w.options));
+    SPFI_TRY(spfi_check_dense_shape("block", block, block.values.type, block.rows, block.cols));
     SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_leave(&call, finish(&w, path, check_and_write_block(&w, block, path)));
+    return spfi_leave(&call, finish(&w, path, write_block(&w, block, path)));
 }
 
 spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path)
 {
-    const spf_dense column = {values, values.size, 1, 1, SPF_ROW_MAJOR};
-    spfi_writer w = {.ctx = ctx};
-    spfi_call call;
-    SPFI_REQUIRE(ctx);
     SPFI_TRY(spfi_check_array("values", values));
-    SPFI_TRY(spfi_check_dimensions(values.size, 1));
-    SPFI_TRY(spfi_file_arguments(path, values.type, NULL, &w.options));
-    SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_leave(&call, finish(&w, path, write_block(&w, column, path)));
+    return spf_dense_write(ctx, (spf_dense){values, values.size, 1, 1, SPF_ROW_MAJOR}, path, NULL);
 }
