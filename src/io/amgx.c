@@ -80,7 +80,7 @@ static spf_status take_appendix(spfi_reader *reader, spfi_bytes *numbers)
     const bool wants_rhs = has.rhs && reader->wanted != SPFI_WANT_MATRIX;
     if (count == 0 && diagonal == 0 && !wants_rhs)
         return SPF_OK;
-    const bool has_lengths = vectors > 0 && count > diagonal &&
+    const bool has_lengths = vectors > 0 && found != NULL && count > diagonal &&
                              found[diagonal] == spfi_scalar_in(reader->type, (double)header.rows);
     if (count - least != (has_lengths ? vectors : 0))
         return SPFI_MALFORMED("AMGX's header announces %" PRId64 " numbers after the entries%s, "

@@ -30,7 +30,7 @@ static spf_status refuse_fields(const spfi_header *header, const char *line)
     const int found = spfi_count_words(line);
     return SPFI_MALFORMED("%s: expected '%s', but the line has %d field%s%s",
                           found > header->indices + parts ? "extra fields" : "missing fields",
-                          forms[header->indices][parts], found, found == 1 ? "" : "s",
+                          forms[spfi_min(header->indices, 2)][parts], found, found == 1 ? "" : "s",
                           hint_at_field(header, found - header->indices));
 }
 

@@ -6,8 +6,7 @@
 /* Each is [1.5 -2; 3 0; 5 6]. */
 static const char *const columns[] = {"1.5 -2\n3 0\n5 6",
                                       "1.5,-2\r\n3,0\r\n5,6\r\n",
-                                      "\xef\xbb\xbf"
-                                      "1.5;-2\r3;0\r5;6\r",
+                                      "\357\273\2771.5;-2\r3;0\r5;6\r",
                                       "\xef\xbb\xbf\"load 1\",wind\n1.5 , -2,\n3, 0,\n5, 6,\n",
                                       "b1\tb2\n1.5\t-2\n\n3\t0\n5\t6\n\n",
                                       "# 3 x 2\n% too\n  0.15D+01 -2.\n  3 0 # calm\n +5 6e0\n"};

@@ -97,7 +97,7 @@ def test_every_npy(stored: str, order: Any, tmp_path: Path) -> None:
     path, dense = tmp_path / "b.npy", (DENSE - ("u" not in stored)).astype(stored, order=order)
     for version in (1, 0), (2, 0), (3, 0):
         with path.open("wb") as file:
-            np.lib.format.write_array(file, dense, version)  # type: ignore[no-untyped-call]
+            np.lib.format.write_array(file, dense, version)
         np.testing.assert_array_equal(spf.read_block(path), widened(dense), strict=True)
     assert spf.read(path).nnz == np.count_nonzero(dense)
 
