@@ -302,7 +302,9 @@ END_TEST
 START_TEST(bad_requests_name_their_cause)
 {
     static const char *const cases[][2] = {
-        {"mesh", "mesh3d, road"},
+        {"nothing", "mesh3d, road"},
+        {"mesh", "did you mean mesh3d?"},
+        {"tet_haet:n=3", "did you mean tet_heat?"},
         {"web:size=3", "\"size\""},
         {"web:", "key=value"},
         {"web:n=3,", "key=value"},
