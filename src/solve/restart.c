@@ -346,16 +346,19 @@ static const char *cause_of(const solve_run *run)
     if (run->solver->name == SPF_METHOD_MINRES)
         return is_complex ? "the preconditioner is not Hermitian and definite"
                           : "the preconditioner is not symmetric and definite; try gmres";
-    return is_complex
-               ? "A or the preconditioner is not Hermitian and definite"
-               : "A or the preconditioner is not symmetric and definite; try bicgstab or gmres";
+    return is_complex ? "A or the preconditioner is not Hermitian and definite"
+                      : "A or the preconditioner is not symmetric and definite; try bicgstab or "
+                        "gmres, or minres if A is symmetric";
 }
 
-/* A complex symmetric matrix is easily taken for one that CG and MINRES can solve. */
 static const char *advice_for(const solve_run *run)
 {
     const spf_solver *s = run->solver;
     const bool needs_hermitian = s->name == SPF_METHOD_CG || s->name == SPF_METHOD_MINRES;
+    if (s->automatic != NULL && s->name == SPF_METHOD_LSQR &&
+        run->result.reason == SPF_REASON_LIMIT)
+        return ", after the other methods had failed; if A is singular, declare its null space";
+    /* A complex symmetric matrix is easily taken for one that CG and MINRES can solve. */
     return needs_hermitian && spfi_is_complex(run->x.type) && s->automatic == NULL &&
                    run->result.reason != SPF_REASON_STOPPED
                ? "; if A is complex symmetric rather than Hermitian, try bicgstab or gmres"

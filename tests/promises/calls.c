@@ -395,6 +395,7 @@ static void automatic_calls(trial *t)
     TRY(t, CALL_SYNCHRONOUS, spf_solver_create_auto(matrix(t), sized(t, NULL), out_solver(t)));
     TRY(t, CALL_SYNCHRONOUS,
         spf_solve(matrix(t), vector(t, S->x), vector(t, S->y), sized(t, NULL), sized(t, NULL)));
+    TRY(t, CALL_SYNCHRONOUS, spf_solver_predict(matrix(t), result_struct(t, &choice)));
     t->furnish = add_automatic_solver;
     TRY(t, CALL_ON_HOST, spf_solver_choice(required(t, S->solver), result_struct(t, &choice)));
     TRY(t, CALL_SYNCHRONOUS_IN_PLACE,
@@ -615,6 +616,8 @@ void try_every_call(sweep how, test_cell cell)
         vector_calls(&t);
         (test_is_complex(cell.type) ? complex_vector_calls : real_vector_calls)(&t);
         construction_calls(&t);
+        interchange_input_calls(&t);
+        interchange_output_calls(&t);
         file_calls(&t);
         solver_calls(&t);
         composing_calls(&t);

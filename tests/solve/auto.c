@@ -117,6 +117,17 @@ static test_reference shuffled(test_reference a)
     return test_from_triplets(a.rows, a.cols, all, a.nnz);
 }
 
+static void expect_predicted(const spf_matrix *a, const spf_solver *solver)
+{
+    const spf_auto_choice made = choice_of(solver);
+    spf_auto_choice predicted = SPF_AUTO_CHOICE_INIT;
+    EXPECT_OK(spf_solver_predict(a, &predicted));
+    expect_choice(solver, predicted.method, predicted.preconditioner);
+    EXPECT(predicted.reordered == made.reordered && predicted.scaled == made.scaled);
+    EXPECT(predicted.format == SPF_FORMAT_AUTO && predicted.multigrid == NULL);
+    EXPECT(predicted.reason[0] != '\0' && strstr(made.reason, predicted.reason) == made.reason);
+}
+
 START_TEST(each_kind_of_matrix_gets_its_method)
 {
     const test_cell cell = test_grid_cell(_i);
@@ -138,7 +149,9 @@ START_TEST(each_kind_of_matrix_gets_its_method)
         {REFERENCE(2, 2, {0, 0, 2}, {0, 1, 1}, {1, 0, 4}), SPF_METHOD_BICGSTAB, "ilu0", 2}};
     for (int i = 0; i < TEST_COUNT(kinds); i++) {
         test_label(TEST_LABEL_SHAPE, "kind %d", i);
-        spf_solver *solver = automatic_solver(test_matrix(cell, kinds[i].a), AUTO_DEFAULTS);
+        const spf_matrix *a = test_matrix(cell, kinds[i].a);
+        spf_solver *solver = automatic_solver(a, AUTO_DEFAULTS);
+        expect_predicted(a, solver);
         EXPECT(solve_for(cell, solver, kinds[i].a).result.iterations <= kinds[i].most_iterations);
         expect_choice(solver, kinds[i].method, kinds[i].preconditioner);
         EXPECT(choice_of(solver).fallbacks == 0);
@@ -243,6 +256,24 @@ START_TEST(the_last_resort_needs_no_diagonal)
     const spf_array b = test_upload(cell.ctx, cell.type, unit, 40);
     EXPECT_CONVERGED(solver, b, x);
     EXPECT(reference_residual(cell.ctx, cyclic_shift(40), b, x) <= bound_for(cell.type));
+}
+END_TEST
+
+START_TEST(a_last_resort_that_runs_out_of_iterations_suggests_a_cause)
+{
+    const test_cell cell = {test_context(SPF_BACKEND_CPU), SPF_BACKEND_CPU, SPF_F64, SPF_FORMAT_CSR,
+                            false};
+    const spf_matrix *a = test_matrix(cell, neumann_system(SIDE));
+    const int64_t n = spf_matrix_rows(a);
+    const spf_array b = test_upload(cell.ctx, cell.type, test_reals(cell.type, n, 1), n);
+    spf_auto_options options = SPF_AUTO_OPTIONS_INIT;
+    spf_solver_result whole = SPF_SOLVER_RESULT_INIT;
+    EXPECT_ERROR(spf_solve(a, b, test_zeros(cell.ctx, cell.type, n), &options, &whole),
+                 SPF_ERROR_NOT_CONVERGED, "nor did the methods before it");
+    options.max_iterations = whole.iterations - 1;
+    EXPECT_ERROR(spf_solve(a, b, test_zeros(cell.ctx, cell.type, n), &options, NULL),
+                 SPF_ERROR_NOT_CONVERGED,
+                 "limit, after the other methods had failed; if A is singular");
 }
 END_TEST
 
@@ -398,6 +429,7 @@ START_TEST(reordering_is_out_of_sight)
     spf_solver *solver =
         automatic_solver(a, AUTO_OPTIONS(.near_null_space = constant, .format = SPF_FORMAT_COO));
     EXPECT(choice_of(solver).reordered);
+    expect_predicted(a, solver);
     expect_null_space_to_work(cell, solver, reference);
     set_values(cell, a, scaled(reference, 3));
     expect_null_space_to_work(cell, solver, scaled(reference, 3));
@@ -438,6 +470,8 @@ START_TEST(bad_arguments_are_named)
     EXPECT_INVALID(
         spf_solver_create_auto(test_matrix(cell, REFERENCE(1, 2, {0, 0, 1})), NULL, &solver),
         "lsqr");
+    EXPECT_INVALID(spf_solver_predict(test_matrix(cell, REFERENCE(1, 2, {0, 0, 1})), &choice),
+                   "lsqr");
     EXPECT_INVALID(spf_solve(a, b, VECTOR(cell, 0), NULL, NULL), "x has");
     EXPECT_INVALID(spf_solver_choice(solver_of(a, SPF_METHOD_CG, JACOBI, DEFAULTS), &choice),
                    "spf_solver_create_auto");
@@ -542,6 +576,7 @@ Suite *auto_suite(void)
     test_add_grid(suite, penalty_rows_do_not_fake_convergence);
     test_add_backends(suite, the_last_resort_needs_no_diagonal);
     test_add_backends(suite, failures_say_why_and_leave_the_first_choice);
+    test_add(suite, a_last_resort_that_runs_out_of_iterations_suggests_a_cause);
     test_add_backends(suite, a_tolerance_just_below_rounding_is_named);
     test_add_csr_grid(suite, options_can_be_changed);
     test_add_half_grid(suite, new_values_are_followed);

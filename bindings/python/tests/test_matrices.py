@@ -48,6 +48,13 @@ def test_arrays_are_sorted_and_summed(place: Place, index: Any) -> None:
     same(spf.Matrix.from_csr(offsets, columns, place.array([2.0, 1, 3]), (2, 3), one_based=True), S)
 
 
+def test_negative_indices_are_left_out_on_request() -> None:
+    triplets = np.array([0, -1, 1]), np.array([1, 0, -1]), np.array([2.0, 3, 4])
+    same(spf.Matrix.from_coo(*triplets, (2, 2), skip_negative=True), np.array([[0, 2], [0, 0]]))
+    with pytest.raises(ValueError, match="row index -1"):
+        spf.Matrix.from_coo(*triplets, (2, 2))
+
+
 def test_a_triangle_is_mirrored() -> None:
     for mirror, upper in (("symmetric", 3 + 4j), ("hermitian", 3 - 4j)):
         a = spf.Matrix.from_coo([1], [0], [3 + 4j], (2, 2), mirror=mirror)  # type: ignore[arg-type]
@@ -105,6 +112,13 @@ def test_profile_and_choice(place: Place) -> None:
     chosen = a.convert()
     assert (chosen.format, chosen.format_reason) == (profile.recommended, profile.reason)
     assert a.convert(allowed_formats=["coo"]).format == "coo"
+
+
+def test_profile_of_the_diagonal_and_blocks(place: Place) -> None:
+    blocks = scipy.sparse.csr_array(np.kron([[1, 1, 0], [1, 0, 1], [0, 1, 1]], np.ones((3, 3))))
+    blocks.data[0] = 0
+    profile = place.matrix(blocks, "csr").profile()
+    assert (profile.zero_diagonals, profile.missing_diagonals, profile.block_size) == (1, 3, 3)
 
 
 def test_repr_and_devices() -> None:
