@@ -242,9 +242,46 @@ static void refuse_option(const cli_option_list *list, const char *last_word)
         refuse_long_option(list, last_word);
 }
 
+/* An abbreviation that once meant one of these still does, though a later option starts alike. */
+static bool keeps_its_abbreviations(const cli_option *option)
+{
+    static const char *const names[] = {
+        "backend", "batches",  "block",     "calls",  "cols",    "compress",
+        "degree",  "format",   "help",      "json",   "list",    "max-iterations",
+        "method",  "no-peers", "ordering",  "output", "precond", "products",
+        "restart", "rhs",      "rtol",      "scale",  "seed",    "size",
+        "suite",   "threads",  "transpose", "type",   "values"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(option->name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* For a word that getopt_long has refused: the one such option, with its argument in optarg. */
+static const cli_option *take_abbreviation(const cli_session *session, const cli_option_list *list)
+{
+    char *word = session->argv[optind - 1] + 2;
+    const size_t length = strcspn(word, "=");
+    const cli_option *found = NULL;
+    int count = 0;
+    for (int i = 0; i < list->count; i++) {
+        if (strncmp(list->items[i]->name, word, length) == 0 &&
+            keeps_its_abbreviations(list->items[i])) {
+            found = list->items[i];
+            count++;
+        }
+    }
+    optarg = word[length] == '=' ? word + length + 1 : NULL;
+    if (count == 1 && found->flag == NULL && optarg == NULL && optind < session->argc)
+        optarg = session->argv[optind++];
+    return count == 1 && (found->flag == NULL) == (optarg != NULL) ? found : NULL;
+}
+
 static bool apply_code(const cli_session *session, const cli_option_list *list, int code)
 {
     const cli_option *option = option_of(list, code);
+    if (option == NULL && optopt == 0)
+        option = take_abbreviation(session, list);
     if (option == NULL)
         refuse_option(list, session->argv[optind - 1]);
     return option != NULL && set_option(option, optarg);

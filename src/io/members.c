@@ -156,6 +156,16 @@ static spf_status consider(choice *c, const char *path)
     return c->status != SPF_OK && is_final ? outcome_of_best(c) : SPF_OK;
 }
 
+/* A download's own matrix is not taken for the right-hand sides that it lacks. */
+static bool lacks_right_hand_side(const choice *c)
+{
+    const spfi_header *header = &c->reader->header;
+    return c->reader->wanted != SPFI_WANT_MATRIX &&
+           (c->best == LIKE_FOLDER || c->best == LIKE_ARCHIVE) && c->status == SPF_OK &&
+           c->loaded == NULL && header->indices > 0 && header->rows == header->cols &&
+           header->rows > 1;
+}
+
 static spf_status refuse_choice(const choice *c)
 {
     const char *asked = c->reader->options.member;
@@ -168,6 +178,10 @@ static spf_status refuse_choice(const choice *c)
         return SPFI_MALFORMED("the archive has %s member named '%s'; it holds %s%s",
                               c->best == UNWANTED ? "no" : "more than one",
                               spfi_quote_name(asked).text, c->list, more);
+    if (lacks_right_hand_side(c))
+        return SPFI_MALFORMED(
+            "no member is a right-hand side whose name ends in _b, so name one: it holds %s%s",
+            c->list, more);
     return SPFI_MALFORMED("no single member is named like the archive, so name one: it holds %s%s",
                           c->list, more);
 }
@@ -184,7 +198,8 @@ static spf_status choose(choice *c)
         c->reader->type = c->type;
         return spfi_take_npz(c->reader, &c->npz);
     }
-    return c->best == UNWANTED || c->tied ? refuse_choice(c) : outcome_of_best(c);
+    return c->best == UNWANTED || c->tied || lacks_right_hand_side(c) ? refuse_choice(c)
+                                                                      : outcome_of_best(c);
 }
 
 spf_status spfi_read_archive(spfi_reader *reader, spfi_unpacker *archive, const char *path)

@@ -40,6 +40,20 @@ START_TEST(the_member_named_like_the_archive)
 }
 END_TEST
 
+START_TEST(a_download_without_b_has_no_right_hand_side)
+{
+    const sample archive = tar_of(MEMBERS({"bus/bus.mtx", text_of(GENERAL "2 2 1\n1 1 5\n")}));
+    const char *path = saved(archive, "bus.tar");
+    spf_context *ctx = test_context(SPF_BACKEND_CPU);
+    spf_dense b;
+    EXPECT_REFUSED(spf_dense_read(ctx, path, SPF_F64, NULL, &b),
+                   "name ends in _b, so name one: it holds bus/bus.mtx");
+    EXPECT_OK(spf_dense_read(ctx, path, SPF_F64, OPTIONS(.member = "bus"), &b));
+    EXPECT_VALUES(ctx, b.values, 5, 0, 0, 0);
+    spf_array_free(ctx, &b.values);
+}
+END_TEST
+
 START_TEST(other_choices)
 {
     const sample two = tar_of(MEMBERS({"a.mtx", HOLDING(1)}, {"./b.mtx", HOLDING(2)}));
@@ -174,6 +188,7 @@ Suite *archives_suite(void)
     if (!can_test_archives("archives"))
         return suite;
     test_add_loop(suite, the_member_named_like_the_archive, SPFI_ZSTD + 2);
+    test_add(suite, a_download_without_b_has_no_right_hand_side);
     test_add(suite, other_choices);
     test_add(suite, a_long_list_is_cut_short);
     test_add(suite, a_name_in_utf8_needs_no_locale);

@@ -65,6 +65,9 @@ usage() {
     expect 2 "also given 'b'" info a b
     expect 2 'bogus' info a.mtx --bogus
     expect 2 "'--t' is ambiguous" info a.mtx --t
+    expect 0 'gmres' solve poisson2d:n=3 --me gmres --p=none --backend cpu
+    expect 0 '' convert --c 0 a.mtx -
+    expect 2 "'--me' is ambiguous" solve poisson2d:n=3 --me
     expect 2 '--output requires an argument' spy a.mtx -o
     expect 2 '--json takes no argument' info a.mtx --json=1
     expect 2 'auto|cpu|cuda' info a.mtx --backend tpu
