@@ -4,8 +4,6 @@
 #include "output.h"
 #include "progress.h"
 
-#include <limits.h>
-#include <string.h>
 #include <unistd.h>
 
 cli_option save_output_option(save_request *request)
@@ -68,41 +66,17 @@ static spf_file_options options_of(const save_request *request)
     return options;
 }
 
-static spf_status write_empty(spf_context *ctx, const char *path, const spf_file_options *options,
-                              spf_type type, bool is_matrix)
-{
-    const spf_array no_indices = {NULL, 0, SPF_I32};
-    const spf_array no_values = {NULL, 0, type};
-    spf_matrix *a = NULL;
-    if (!is_matrix)
-        return spf_dense_write(ctx, (spf_dense){no_values, 0, 1, 1, SPF_ROW_MAJOR}, path, options);
-    spf_status status = spf_matrix_from_coo(ctx, 0, 0, no_indices, no_indices, no_values, 0, &a);
-    if (status == SPF_OK)
-        status = spf_matrix_write_with(a, path, options);
-    spf_matrix_destroy(a);
-    return status;
-}
-
-/* The library judges the name and the options before it opens a file. So a rehearsal in a folder
- * that cannot exist gets its verdict and writes nothing. */
-static int check(spf_context *ctx, const save_request *request, spf_type type, bool is_matrix)
+static int check(const save_request *request, spf_type type, bool is_matrix)
 {
     const spf_file_options options = options_of(request);
-    const char *slash = strrchr(request->path, '/');
-    char nowhere[NAME_MAX + 16];
-    snprintf(nowhere, sizeof nowhere, "/dev/null/%s", slash != NULL ? slash + 1 : request->path);
-    const spf_status status = write_empty(ctx, nowhere, &options, type, is_matrix);
-    if (status == SPF_ERROR_FILE)
-        return output_check(request->path);
-    if (status == SPF_OK || strncmp(spf_last_error(), nowhere, strlen(nowhere)) != 0)
-        return cli_report(status);
-    return cli_error(cli_exit_code(status), "%s%s", output_name(request->path),
-                     spf_last_error() + strlen(nowhere));
+    output_guard(request->path);
+    return cli_report(spf_file_check_writable(request->path, is_matrix, type, &options));
 }
 
 int save_check_array(spf_context *ctx, const save_request *request, spf_type type)
 {
-    return check(ctx, request, type, false);
+    (void)ctx;
+    return check(request, type, false);
 }
 
 int save_prepare(const cli_session *session, save_request *request, bool is_matrix)
@@ -118,7 +92,7 @@ int save_prepare(const cli_session *session, save_request *request, bool is_matr
         request->path = "-";
     if (session->json && output_is_stdout(request->path))
         return cli_error(CLI_EXIT_USAGE, "--json uses standard output, so name an output file");
-    return check(session->ctx, request, load_generated_type(session->type), is_matrix);
+    return check(request, load_generated_type(session->type), is_matrix);
 }
 
 /* Progress would mix with a file that is printed on the terminal. */

@@ -6,7 +6,7 @@ from enum import Enum
 # Integers, by the name of the parameter or field, or by the last word of the function.
 POSITIONS = set("col failed_row find first i index j row".split())
 LOGICALS = set(
-    "allowed fixed_shift full_precision pattern reordered reordering_pays scaled".split()
+    "allowed fixed_shift full_precision pattern reordered reordering_pays scaled sparse".split()
 )
 QUANTITIES = set(
     """allowed_formats bandwidth block block_size bytes cached_bytes colors cols count degree device

@@ -120,6 +120,12 @@ SPF_API spf_status spf_array_read_with(spf_context *ctx, const char *path, spf_t
 /* As spf_dense_write, for one column. Synchronous. */
 SPF_API spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path);
 
+/* Fails as a write would for this path and these options, which may be NULL, so that a program can
+ * find out before long work. `sparse` is 0 for an array or a block, and 1 for a matrix, of values
+ * of `type`. A file at the path stays as it is. */
+SPF_API spf_status spf_file_check_writable(const char *path, int sparse, spf_type type,
+                                           const spf_file_options *options);
+
 SPF_END_DECLARATIONS
 
 #endif

@@ -99,7 +99,7 @@ spf_status spfi_pack_close(spfi_packer *packer, spf_status status)
     if (packer == NULL)
         return status;
     packer->status = status;
-    if (status == SPF_OK)
+    if (status == SPF_OK && packer->started)
         status = outcome(packer, archive_write_close(packer->archive) == ARCHIVE_OK);
     archive_write_free(packer->archive);
     archive_entry_free(packer->entry);

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static spf_status cannot_write(void)
@@ -45,14 +46,33 @@ static spf_status open_file(spfi_sink *sink, const char *path, bool compressed)
     return zlib_failure(Z_MEM_ERROR);
 }
 
-spf_status spfi_sink_open(spfi_sink *sink, const char *path, bool zip)
+static spf_status open_packer(spfi_sink *sink, const char *path, bool zip)
 {
     const spfi_compression compression = spfi_compression_of_name(path);
     *sink = (spfi_sink){.to.descriptor = -1};
-    if (zip || compression > SPFI_GZIP)
-        SPFI_TRY(spfi_pack_open(compression, zip, write_to_file, sink, &sink->packer));
-    SPFI_TRY(open_file(sink, path, compression == SPFI_GZIP));
+    if (!zip && compression <= SPFI_GZIP)
+        return SPF_OK;
+    return spfi_pack_open(compression, zip, write_to_file, sink, &sink->packer);
+}
+
+spf_status spfi_sink_open(spfi_sink *sink, const char *path, bool zip)
+{
+    SPFI_TRY(open_packer(sink, path, zip));
+    SPFI_TRY(open_file(sink, path, spfi_compression_of_name(path) == SPFI_GZIP));
     return sink->packer != NULL && !zip ? spfi_pack_member(sink->packer, "data", 0) : SPF_OK;
+}
+
+spf_status spfi_sink_check(const char *path, bool zip)
+{
+    spfi_sink sink;
+    struct stat file;
+    spf_status status = open_packer(&sink, path, zip);
+    /* Closing a named pipe would tell its reader that the data has ended. */
+    const bool is_pipe = stat(path, &file) == 0 && S_ISFIFO(file.st_mode);
+    if (status == SPF_OK && !is_pipe && !spfi_destination_open(&sink.to, path))
+        status = cannot_write();
+    spfi_destination_close(&sink.to);
+    return spfi_pack_close(sink.packer, status);
 }
 
 spf_status spfi_sink_write(spfi_sink *sink, const char *bytes, size_t count)

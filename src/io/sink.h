@@ -15,6 +15,9 @@ typedef struct {
  * with spfi_pack_member. */
 spf_status spfi_sink_open(spfi_sink *sink, const char *path, bool zip);
 
+/* Fails as opening would, but writes nothing. */
+spf_status spfi_sink_check(const char *path, bool zip);
+
 /* Writes fewer than 2^31 bytes. */
 spf_status spfi_sink_write(spfi_sink *sink, const char *bytes, size_t count);
 

@@ -144,3 +144,19 @@ spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path)
     SPFI_TRY(spfi_check_array("values", values));
     return spf_dense_write(ctx, (spf_dense){values, values.size, 1, 1, SPF_ROW_MAJOR}, path, NULL);
 }
+
+static spf_status check_writable(spfi_writer *w, const char *path)
+{
+    SPFI_TRY(settle_kind(w, path));
+    if (w->options.kind == SPF_FILE_PETSC)
+        SPFI_TRY(spfi_settle_petsc_types(w));
+    return spfi_sink_check(path, w->options.kind == SPF_FILE_NPZ);
+}
+
+spf_status spf_file_check_writable(const char *path, int sparse, spf_type type,
+                                   const spf_file_options *options)
+{
+    spfi_writer w = {.is_sparse = sparse != 0, .data.type = type};
+    SPFI_TRY(spfi_file_arguments(path, type, options, &w.options));
+    return finish(&w, path, check_writable(&w, path));
+}

@@ -197,6 +197,8 @@ static void file_calls(trial *t)
         spf_dense_write(context(t),
                         (spf_dense){array(t, S->x, 0), SCENE_ORDER / 2, 2, 2, SPF_ROW_MAJOR},
                         text(t, S->output_path), sized(t, NULL)));
+    TRY(t, CALL_ON_HOST,
+        spf_file_check_writable(text(t, S->output_path), 1, value_type(t), sized(t, NULL)));
     t->furnish = NULL;
 }
 
