@@ -7,8 +7,10 @@
 typedef struct {
     spfi_reader *reader;
     char separator; /* ',' or ';', or ' ' for blanks */
+    bool quoted;    /* the first number, and so every one */
     int64_t rows, cols;
-    spfi_bytes values; /* doubles, by rows, rounded to the reader's type */
+    int64_t first_empty_row; /* its line, or 0 */
+    spfi_bytes values;       /* doubles, by rows, rounded to the reader's type */
     /* Whether every line so far could also be one number with a decimal comma. */
     bool ambiguous;
 } table;
@@ -18,18 +20,41 @@ static bool ends_field(char c)
     return spfi_ends_word(c) || c == ',' || c == ';';
 }
 
-static bool line_has(const char *p, char c)
+/* What spreadsheets and statistics programs write for a value that they lack. */
+static bool is_missing_value(const char *p)
 {
-    for (; spfi_holds_data(p); p++)
-        if (*p == c)
+    static const char *const words[] = {"#n/a",   "#div/0!", "#value!", "#ref!", "#num!", "#name?",
+                                        "#null!", "n/a",     "na",      "null",  "none"};
+    for (size_t i = 0; i < SPFI_COUNT(words); i++) {
+        const int length = spfi_match(p, words[i]);
+        if (length > 0 && ends_field(p[length]))
             return true;
+    }
     return false;
 }
 
-static bool starts_name(char c)
+bool spfi_holds_field(const char *p)
 {
-    return (unsigned)((c | ('a' - 'A')) - 'a') < 26 || (unsigned char)c > 127 ||
-           spfi_is_one_of(c, "\"'_");
+    return spfi_holds_data(p) || (*p == '#' && is_missing_value(p));
+}
+
+/* Outside quotes. */
+static bool line_has(const char *p, char c)
+{
+    for (bool quoted = false; quoted ? !spfi_ends_line(*p) : spfi_holds_data(p); p++) {
+        quoted ^= *p == '"';
+        if (*p == c && !quoted)
+            return true;
+    }
+    return false;
+}
+
+static bool starts_name(const char *p)
+{
+    static const char MINUS_SIGN[] = "\xe2\x88\x92";
+    const bool is_letter = (unsigned)((*p | ('a' - 'A')) - 'a') < 26 ||
+                           ((unsigned char)*p > 127 && spfi_match(p, MINUS_SIGN) == 0);
+    return (is_letter || spfi_is_one_of(*p, "\"'_")) && !is_missing_value(p);
 }
 
 static bool is_number(const spfi_reader *reader, const char *p)
@@ -49,7 +74,7 @@ bool spfi_is_heading(const spfi_reader *reader, const char *word)
         if ((p == word || spfi_is_one_of(p[-1], has_separators ? ",;\t" : " ")) &&
             is_number(reader, spfi_skip_blanks(p)))
             return false;
-    return starts_name(*word);
+    return starts_name(word);
 }
 
 static bool could_be_decimal_comma(const char *p)
@@ -75,11 +100,13 @@ static spf_status refuse_field(const table *t, const char *field)
 static spf_status parse_field(table *t, const char **cursor)
 {
     const spfi_reader *reader = t->reader;
-    const char *p = *cursor;
+    const char *p = *cursor + t->quoted;
     double value = 0;
+    if ((**cursor == '"') != t->quoted)
+        return SPFI_MALFORMED("only some fields are quoted; if they are row names, leave them out");
     if (spfi_scan_real(&reader->powers, &p, spfi_value_type_of(reader->type)->real, &value) !=
             SPFI_SCANNED ||
-        !(spfi_ends_word(*p) || *p == t->separator))
+        (t->quoted && *p++ != '"') || !(spfi_ends_word(*p) || *p == t->separator))
         return refuse_field(t, *cursor);
     p = spfi_skip_blanks(p);
     if (t->separator != ' ' && spfi_holds_data(p) && *p != t->separator)
@@ -92,8 +119,17 @@ static spf_status parse_field(table *t, const char **cursor)
 static spf_status parse_row(table *t, const char *p)
 {
     int64_t fields = 0;
+    /* A spreadsheet ends with rows of bare separators where cells were once used. */
+    if (t->rows > 0 && spfi_ends_line(p[strspn(p, ",; \t")])) {
+        t->first_empty_row = t->first_empty_row != 0 ? t->first_empty_row : t->reader->line;
+        return SPF_OK;
+    }
+    if (t->first_empty_row != 0) {
+        t->reader->line = t->first_empty_row;
+        return SPFI_MALFORMED("a row is empty");
+    }
     t->ambiguous &= could_be_decimal_comma(p);
-    for (; spfi_holds_data(p); fields++)
+    for (; spfi_holds_field(p); fields++)
         SPFI_TRY(parse_field(t, &p));
     if (t->rows++ == 0)
         t->cols = fields;
@@ -104,24 +140,44 @@ static spf_status parse_row(table *t, const char *p)
     return SPF_OK;
 }
 
+static spf_status peek_row(spfi_reader *reader, const char **word)
+{
+    for (;; spfi_pass_line(reader)) {
+        SPFI_TRY(spfi_peek_line(reader, word));
+        if (*word == NULL || spfi_holds_field(*word))
+            return SPF_OK;
+    }
+}
+
+static spf_status find_first_row(table *t, const char **word)
+{
+    spfi_reader *reader = t->reader;
+    SPFI_TRY(peek_row(reader, word));
+    if (*word != NULL && spfi_match(*word, ",") + spfi_match(*word, "\"\",") > 0)
+        return SPFI_MALFORMED("the first field is empty; if that column holds row names, as pandas "
+                              "and R write them, leave it out");
+    if (*word != NULL && spfi_is_heading(reader, *word)) {
+        t->ambiguous = !line_has(*word, ',');
+        spfi_pass_line(reader);
+        SPFI_TRY(peek_row(reader, word));
+    }
+    if (*word == NULL)
+        return SPFI_MALFORMED("the file ends before its first number");
+    t->separator = *(line_has(*word, ';') ? ";" : line_has(*word, ',') ? "," : " ");
+    t->quoted = **word == '"';
+    return SPF_OK;
+}
+
 static spf_status read_rows(table *t)
 {
     spfi_reader *reader = t->reader;
     const char *word = NULL;
-    SPFI_TRY(spfi_peek_data(reader, &word));
-    if (word != NULL && spfi_is_heading(reader, word)) {
-        t->ambiguous = !line_has(word, ',');
-        spfi_pass_line(reader);
-        SPFI_TRY(spfi_peek_data(reader, &word));
-    }
-    if (word == NULL)
-        return SPFI_MALFORMED("the file ends before its first number");
+    SPFI_TRY(find_first_row(t, &word));
     const int64_t first_line = reader->line;
-    t->separator = *(line_has(word, ';') ? ";" : line_has(word, ',') ? "," : " ");
     while (word != NULL) {
         SPFI_TRY(parse_row(t, word));
         spfi_pass_line(reader);
-        SPFI_TRY(spfi_peek_data(reader, &word));
+        SPFI_TRY(peek_row(reader, &word));
     }
     reader->line = first_line;
     if (t->ambiguous && t->cols == 2)

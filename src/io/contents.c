@@ -72,6 +72,7 @@ static spf_status read_text(spfi_reader *reader)
     const char *word = NULL;
     spfi_quote first_word = {""};
     int64_t first_line = 0;
+    const bool wants_columns = reader->wanted != SPFI_WANT_MATRIX && !spfi_wants_edges(reader);
     for (;; spfi_pass_line(reader)) {
         SPFI_TRY(spfi_peek_line(reader, &word));
         if (word != NULL && spfi_is_banner(word))
@@ -80,14 +81,14 @@ static spf_status read_text(spfi_reader *reader)
             first_word = spfi_quote_word(word);
             first_line = reader->line;
         }
-        if (word == NULL || spfi_holds_data(word))
+        if (word == NULL || (wants_columns ? spfi_holds_field(word) : spfi_holds_data(word)))
             break;
     }
     const bool misspelt =
         spfi_match(first_word.text, "%%m") + spfi_match(first_word.text, "%matrix");
     if (!misspelt && spfi_wants_edges(reader))
         return spfi_read_edges(reader);
-    if (!misspelt && reader->wanted != SPFI_WANT_MATRIX)
+    if (!misspelt && wants_columns)
         return spfi_read_columns(reader);
     if (word == NULL)
         return SPFI_MALFORMED("the file ends before its %%%%MatrixMarket banner");

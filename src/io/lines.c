@@ -42,6 +42,8 @@ static spf_status refuse_index(const spfi_header *header, const char *line, cons
     int64_t index = 0;
     if (spfi_ends_line(*word))
         return refuse_fields(header, line);
+    if (header->is_edge_list && *word == ',')
+        return SPFI_MALFORMED("a field is empty");
     if (spfi_scan_count(word + (*word == '-'), &index) == NULL)
         return SPFI_MALFORMED("the %s index '%s' is not a plain whole number%s", name, quote.text,
                               word_has(word, ',') || word_has(word, ';')
@@ -79,6 +81,8 @@ spf_status spfi_refuse_number(const spfi_reader *reader, const char *word)
         return SPFI_MALFORMED("the value '%s' is not a number; a complex Matrix Market file lists "
                               "the real and imaginary parts as two plain numbers",
                               quote.text);
+    if (reader->header.is_edge_list && *word == ',')
+        return SPFI_MALFORMED("a field is empty");
     if (word_has(word, ','))
         return SPFI_MALFORMED("the value '%s' has a comma (a decimal comma?); write a point, and "
                               "no separators between thousands",
@@ -115,8 +119,8 @@ SPFI_INLINE spf_status parse_entry(const spfi_reader *reader, const spfi_value_t
     spf_complex value = {1, 0};
     for (int axis = 0; axis < header->indices; axis++) {
         const char *end = spfi_scan_count(p, &index[axis]);
-        if (end == NULL || index[axis] < base ||
-            index[axis] - base >= (axis ? header->cols : header->rows))
+        if (end == NULL ||
+            (uint64_t)(index[axis] - base) >= (uint64_t)(axis ? header->cols : header->rows))
             return refuse_index(header, line, p, axis);
         p = spfi_skip_blanks(end);
     }

@@ -57,12 +57,22 @@ static bool is_like_folder(const char *path, const char *name, size_t length)
     return strncmp(folder, name, length) == 0 && (folder == path || folder[-1] == '/');
 }
 
+static const char *without_dot_folder(const char *path)
+{
+    return path != NULL && strncmp(path, "./", 2) == 0 ? path + 2 : path;
+}
+
+static bool ends_in_b(const char *name)
+{
+    const size_t stem = spfi_stem_length(name);
+    return stem > 2 && strncmp(name + stem - 2, "_b", 2) == 0;
+}
+
 static rank rank_of(const choice *c, const char *path)
 {
-    const char *asked = c->reader->options.member;
+    const char *asked = without_dot_folder(c->reader->options.member);
     const char *name = spfi_file_name(path);
-    const char *extension = strrchr(name, '.');
-    const size_t stem = extension != NULL ? (size_t)(extension - name) : strlen(name);
+    const size_t stem = spfi_stem_length(name);
     const bool wants_matrix = c->reader->wanted == SPFI_WANT_MATRIX;
     if (asked != NULL && strcmp(path, asked) == 0)
         return ASKED_BY_PATH;
@@ -73,7 +83,7 @@ static rank rank_of(const choice *c, const char *path)
                    : UNWANTED;
     if (!spfi_names_data(name, !wants_matrix || spfi_wants_edges(c->reader)))
         return ANY_FILE;
-    if (!wants_matrix && stem > 2 && strncmp(name + stem - 2, "_b", 2) == 0) {
+    if (!wants_matrix && ends_in_b(name)) {
         if (is_like_archive(c, name, stem - 2))
             return LIKE_ARCHIVE_B;
         if (is_like_folder(path, name, stem - 2))
@@ -160,10 +170,19 @@ static spf_status consider(choice *c, const char *path)
 static bool lacks_right_hand_side(const choice *c)
 {
     const spfi_header *header = &c->reader->header;
+    const char *name = spfi_file_name(c->name.text);
     return c->reader->wanted != SPFI_WANT_MATRIX &&
            (c->best == LIKE_FOLDER || c->best == LIKE_ARCHIVE) && c->status == SPF_OK &&
-           c->loaded == NULL && header->indices > 0 && header->rows == header->cols &&
-           header->rows > 1;
+           c->loaded == NULL && header->indices > 0 && spfi_min(header->rows, header->cols) > 1 &&
+           (header->rows == header->cols ||
+            is_like_folder(c->name.text, name, spfi_stem_length(name)));
+}
+
+/* Nor does b stand in for a matrix whose extension is not known. */
+static bool lacks_matrix(const choice *c)
+{
+    return c->reader->wanted == SPFI_WANT_MATRIX && c->best == DATA_FILE && c->count > 1 &&
+           ends_in_b(spfi_file_name(c->name.text));
 }
 
 static spf_status refuse_choice(const choice *c)
@@ -192,14 +211,15 @@ static spf_status choose(choice *c)
     do {
         SPFI_TRY(spfi_unpack_next(c->archive, &path));
         if (path != NULL && !is_hidden(path))
-            SPFI_TRY(consider(c, strncmp(path, "./", 2) == 0 ? path + 2 : path));
+            SPFI_TRY(consider(c, without_dot_folder(path)));
     } while (path != NULL);
     if (spfi_npz_is_sparse(&c->npz)) {
         c->reader->type = c->type;
         return spfi_take_npz(c->reader, &c->npz);
     }
-    return c->best == UNWANTED || c->tied || lacks_right_hand_side(c) ? refuse_choice(c)
-                                                                      : outcome_of_best(c);
+    if (c->best == UNWANTED || c->tied || lacks_right_hand_side(c) || lacks_matrix(c))
+        return refuse_choice(c);
+    return outcome_of_best(c);
 }
 
 spf_status spfi_read_archive(spfi_reader *reader, spfi_unpacker *archive, const char *path)

@@ -42,12 +42,6 @@ static bool ends_with(const char *name, size_t length, const char *extensions)
     return false;
 }
 
-bool spfi_names_data(const char *name, bool or_text)
-{
-    return ends_with(name, strlen(name), ".mtx .mm .npy .petsc .bin .dat .rb") ||
-           (or_text && ends_with(name, strlen(name), ".txt .csv .tsv .edges .edgelist .el"));
-}
-
 spfi_compression spfi_compression_of_name(const char *path)
 {
     for (size_t i = SPFI_GZIP; i < SPFI_COUNT(compressions); i++)
@@ -56,11 +50,31 @@ spfi_compression spfi_compression_of_name(const char *path)
     return SPFI_PLAIN;
 }
 
-spf_status spfi_kind_of_name(const char *path, spf_file_kind *kind)
+static size_t length_without_compression(const char *path)
 {
     const spfi_compression compression = spfi_compression_of_name(path);
-    const size_t length =
-        strlen(path) - (compression != SPFI_PLAIN ? strlen(compressions[compression]) : 0);
+    return strlen(path) - (compression != SPFI_PLAIN ? strlen(compressions[compression]) : 0);
+}
+
+size_t spfi_stem_length(const char *name)
+{
+    const size_t length = length_without_compression(name);
+    for (size_t i = length; i-- > 0;)
+        if (name[i] == '.')
+            return i;
+    return length;
+}
+
+bool spfi_names_data(const char *name, bool or_text)
+{
+    const size_t length = length_without_compression(name);
+    return ends_with(name, length, ".mtx .mm .npy .npz .petsc .bin .dat .rb") ||
+           (or_text && ends_with(name, length, ".txt .csv .tsv .edges .edgelist .el"));
+}
+
+spf_status spfi_kind_of_name(const char *path, spf_file_kind *kind)
+{
+    const size_t length = length_without_compression(path);
     for (size_t i = 0; i < SPFI_COUNT(unwritten); i++)
         if (ends_with(path, length, unwritten[i].extensions))
             return SPFI_FAIL(SPF_ERROR_UNSUPPORTED,

@@ -9,6 +9,9 @@
 /* The last part of a path. */
 const char *spfi_file_name(const char *path);
 
+/* The length of a file name without its extension, and without a compression's after that. */
+size_t spfi_stem_length(const char *name);
+
 /* Whether the name is that of a matrix or an array or, if `or_text`, of plain columns. */
 bool spfi_names_data(const char *name, bool or_text);
 

@@ -34,7 +34,9 @@ static bool is_loaded(const spfi_npy *array)
 
 bool spfi_npz_is_sparse(const spfi_npz *npz)
 {
-    return is_loaded(&npz->parts[FORMAT]);
+    const spfi_npy *parts = npz->parts;
+    return is_loaded(&parts[FORMAT]) ||
+           (is_loaded(&parts[DATA]) && (is_loaded(&parts[INDPTR]) || is_loaded(&parts[ROW])));
 }
 
 void spfi_npz_free(spfi_npz *npz)
@@ -47,7 +49,9 @@ static spf_status require(const matrix *m, int part, const char *kinds, int axes
 {
     const spfi_npy *array = &m->parts[part];
     if (!is_loaded(array))
-        return SPFI_MALFORMED("the sparse matrix lacks the member %s", names[part]);
+        return SPFI_MALFORMED(
+            "the sparse matrix lacks the member %s; save it with scipy.sparse.save_npz",
+            names[part]);
     if (!spfi_is_one_of(array->numbers.dtype.kind, kinds))
         return SPFI_MALFORMED("%s cannot have the dtype %c%d", names[part],
                               array->numbers.dtype.kind, array->numbers.dtype.size);

@@ -21,6 +21,10 @@ static spf_status parse(spfi_reader *reader, const char *path)
     const spfi_header *header = &reader->header;
     const int64_t *count = &reader->entries.count;
     SPFI_TRY(spfi_read_file(reader, path));
+    if (spfi_wants_edges(reader) && reader->options.symmetry != SPF_FILE_GENERAL &&
+        header->symmetry == SPF_FILE_GENERAL)
+        return SPFI_MALFORMED("the edges are to be mirrored, but this is no edge list: the file "
+                              "says that it holds the whole matrix");
     if (reader->options.progress != NULL && !header->reports_progress && *count > 0)
         reader->options.progress(reader->options.progress_data, *count, *count);
     return SPF_OK;

@@ -90,6 +90,9 @@ bool spfi_is_banner(const char *word);
 /* Whether a line holds the names of columns, and no number. */
 bool spfi_is_heading(const spfi_reader *reader, const char *word);
 
+/* As spfi_holds_data, but a spreadsheet's error such as #N/A starts no comment. */
+bool spfi_holds_field(const char *p);
+
 /* Finds the first word of the unread line, or NULL at the end of the file. */
 spf_status spfi_peek_line(spfi_reader *reader, const char **word);
 void spfi_pass_line(spfi_reader *reader);

@@ -24,10 +24,15 @@ void spfi_source_close(spfi_source *source)
 void spfi_source_blank_commas(spfi_source *source, const char *from)
 {
     char *buffer = source->buffers[source->turn];
+    bool after_field = false;
     source->blanks_commas = true;
-    for (char *p = buffer + (from - buffer); p < source->unfinished.end; p++)
-        if (*p == ',')
+    for (char *p = buffer + (from - buffer); p < source->unfinished.begin; p++) {
+        const char c = *p;
+        if (c == ',' && after_field)
             *p = ' ';
+        if (!spfi_is_blank(c))
+            after_field = c != ',' && !spfi_ends_line(c);
+    }
 }
 
 /* Where the last whole line ends. A final CR may be half of a CRLF, so it ends nothing yet. */

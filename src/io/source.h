@@ -23,7 +23,8 @@ void spfi_source_close(spfi_source *source);
  * SPFI_SCAN_PADDING bytes past it may be read. A failure comes after the last good line. */
 spf_status spfi_source_next(spfi_source *source, spfi_text *block);
 
-/* Turns every comma into a blank, starting at `from` in the last block. */
+/* Turns each comma that ends a field into a blank, starting at `from` in the last block. The comma
+ * of an empty field stays, to be refused. */
 void spfi_source_blank_commas(spfi_source *source, const char *from);
 
 #endif

@@ -40,7 +40,9 @@ static spf_status failure_of(const layer *l)
 {
     const char *cause = archive_error_string(l->archive);
     SPFI_TRY(spfi_stream_status(l->input));
-    if (archive_errno(l->archive) == ENOMEM)
+    /* zstd's failures all have one number. */
+    if (archive_errno(l->archive) == ENOMEM ||
+        (cause != NULL && strstr(cause, "not enough memory") != NULL))
         return out_of_memory();
     if (l->entry != NULL && archive_entry_is_encrypted(l->entry))
         return SPFI_MALFORMED("the archive is encrypted; unpack it first");

@@ -32,6 +32,7 @@ START_TEST(the_member_named_like_the_archive)
     expect_value(path, "bus_x", 3);
     expect_value(path, "bus_x.mtx", 3);
     expect_value(path, "bus/bus_x.mtx", 3);
+    expect_value(path, "./bus/bus_x.mtx", 3);
     expect_value(saved(archive, "download"), NULL, 1);
     EXPECT_REFUSED(try_matrix(path, OPTIONS(.member = "bus_coord")),
                    "bus.tar.gz: bus/bus_coord.mtx: line 2: the size line");
@@ -51,6 +52,28 @@ START_TEST(a_download_without_b_has_no_right_hand_side)
     EXPECT_OK(spf_dense_read(ctx, path, SPF_F64, OPTIONS(.member = "bus"), &b));
     EXPECT_VALUES(ctx, b.values, 5, 0, 0, 0);
     spf_array_free(ctx, &b.values);
+
+    const sample wide = text_of(GENERAL "2 3 1\n1 1 5\n");
+    EXPECT_REFUSED(try_block(saved(tar_of(MEMBERS({"lp/lp.mtx", wide})), "lp.tar"), NULL),
+                   "name ends in _b");
+    EXPECT_BLOCK(saved(tar_of(MEMBERS({"loads.mtx", wide})), "loads.tar"), 3, 5, 0, 0, 0, 0, 0);
+}
+END_TEST
+
+START_TEST(no_other_member_stands_in_for_the_matrix)
+{
+    const member packed[] = {{"a.mtx.gz", compressed(HOLDING(1), SPFI_GZIP)},
+                             {"a.npz", zip_of(MEMBERS({"x", HOLDING(1)}))}};
+    const member b = {"a_b.mtx", HOLDING(2)};
+    for (int i = 0; i < TEST_COUNT(packed); i++)
+        EXPECT_REFUSED(
+            try_matrix(saved(tar_of(MEMBERS(packed[i], {"m.mtx", HOLDING(3)})), "a.tar"), NULL),
+            "unpack it first");
+    EXPECT_REFUSED(try_matrix(saved(tar_of(MEMBERS({"a.rua", HOLDING(1)}, b)), "a.tar"), NULL),
+                   "it holds a.rua, a_b.mtx");
+    EXPECT_REFUSED(try_matrix(saved(tar_of(MEMBERS({"a_a.mtx", HOLDING(1)}, b)), "a.tar"), NULL),
+                   "it holds a_a.mtx, a_b.mtx");
+    expect_value(saved(tar_of(MEMBERS(b)), "a.tar"), NULL, 2);
 }
 END_TEST
 
@@ -189,6 +212,7 @@ Suite *archives_suite(void)
         return suite;
     test_add_loop(suite, the_member_named_like_the_archive, SPFI_ZSTD + 2);
     test_add(suite, a_download_without_b_has_no_right_hand_side);
+    test_add(suite, no_other_member_stands_in_for_the_matrix);
     test_add(suite, other_choices);
     test_add(suite, a_long_list_is_cut_short);
     test_add(suite, a_name_in_utf8_needs_no_locale);

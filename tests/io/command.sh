@@ -286,9 +286,21 @@ limits() {
     expect 4 'longer than the limit' convert - </dev/zero
 }
 
+# cap_address_space [KIB]
 cap_address_space() {
     # shellcheck disable=SC3045 # dash and bash both have it
-    ulimit -v 2097152
+    ulimit -v "${1:-2097152}"
+}
+
+# A whole zstd frame of one byte, which asks for a window of 128 MiB.
+large_window() {
+    printf '\050\265\057\375\000\210\011\000\0001' >window.zst
+    expect 4 'banner' convert window.zst
+    if (cap_address_space 120000 && "$program" convert a.mtx --threads 1) >/dev/null 2>&1; then
+        (cap_address_space 120000 && expect 5 'out of host memory' convert window.zst --threads 1)
+    else
+        echo "SKIP: zstd's window: this build does not run in 120 MB of address space"
+    fi
 }
 
 printf '%s\n' "$general" '2 3 3' '1 1 0.25' '1 3 7' '2 1 -0.5' >a.mtx
@@ -300,6 +312,7 @@ kinds_of_file
 unwritable_names
 if "$program" convert a.mtx a.npz 2>err; then
     archives
+    large_window
 else
     expect 2 'need libarchive' convert missing.mtx a.npz
     echo "SKIP: archives and .npz: this build has no libarchive"

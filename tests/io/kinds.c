@@ -2,6 +2,7 @@
 #include "samples.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* Those that need libarchive come last. */
 static const struct {
@@ -81,6 +82,30 @@ START_TEST(a_kind_that_cannot_be_written_is_refused)
 }
 END_TEST
 
+START_TEST(checking_before_writing)
+{
+    const char *old = saved(text_of("old"), "a.mtx");
+    const char *absent = scratch_path("x.csv");
+    EXPECT_OK(spf_file_check_writable(old, 1, SPF_F64, OPTIONS(.pattern = 1)));
+    ck_assert_str_eq(contents_of(old, NULL), "old");
+    EXPECT_OK(spf_file_check_writable(absent, 0, SPF_F32, NULL));
+    EXPECT(access(absent, F_OK) != 0);
+    EXPECT_ERROR(spf_file_check_writable(absent, 1, SPF_F64, NULL), SPF_ERROR_UNSUPPORTED,
+                 "x.csv: a sparse matrix is not written as .csv");
+    EXPECT_ERROR(spf_file_check_writable(absent, 0, SPF_C64, NULL), SPF_ERROR_UNSUPPORTED,
+                 "complex");
+    EXPECT_INVALID(spf_file_check_writable(old, 0, SPF_F64, OPTIONS(.pattern = 1)),
+                   "only a sparse");
+    EXPECT_INVALID(spf_file_check_writable(scratch_path("a.petsc"), 1, SPF_C64,
+                                           OPTIONS(.petsc_scalar = SPF_F32)),
+                   "imaginary parts");
+    EXPECT_ERROR(spf_file_check_writable(scratch_path("none/a.mtx"), 1, SPF_F64, NULL),
+                 SPF_ERROR_FILE, "a.mtx: cannot write");
+    EXPECT(spf_file_check_writable(scratch_path("a.npz.xz"), 1, SPF_F64, NULL) ==
+           (spfi_has_libarchive() ? SPF_OK : SPF_ERROR_UNSUPPORTED));
+}
+END_TEST
+
 #define COORDINATE(words) BANNER("matrix coordinate " words)
 
 /* Each is written back as it is, or refused with these words. */
@@ -128,6 +153,7 @@ Suite *kinds_suite(void)
     test_add_typed_grid(suite, matrices_by_name);
     test_add_typed_grid(suite, blocks_by_name);
     test_add(suite, a_kind_that_cannot_be_written_is_refused);
+    test_add(suite, checking_before_writing);
     test_add_backends(suite, triangles_and_patterns);
     return suite;
 }

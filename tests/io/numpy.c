@@ -128,6 +128,17 @@ START_TEST(wrong_matrices)
 }
 END_TEST
 
+/* As from numpy.savez. Nothing tells CSR from CSC, and the values alone are not the matrix. */
+START_TEST(arrays_without_a_format)
+{
+    const sample npz = zip_of(MEMBERS({"data.npy", NPY("<f8", "(1,)", 5)},
+                                      {_i ? "row.npy" : "indptr.npy", NPY("<i4", "(1,)", 0)}));
+    const char *path = saved(npz, "data.npz");
+    EXPECT_REFUSED(try_matrix(path, NULL), "lacks the member format.npy");
+    EXPECT_MATRIX(matrix_in(path, OPTIONS(.member = "data")), REFERENCE(1, 1, {0, 0, 5}), 0);
+}
+END_TEST
+
 Suite *numpy_suite(void)
 {
     Suite *suite = suite_create("numpy");
@@ -137,6 +148,7 @@ Suite *numpy_suite(void)
     if (can_test_archives(".npz files")) {
         test_add_typed_grid(suite, sparse_formats);
         test_add(suite, wrong_matrices);
+        test_add_loop(suite, arrays_without_a_format, 2);
     }
     return suite;
 }

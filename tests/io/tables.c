@@ -8,6 +8,8 @@ static const char *const columns[] = {"1.5 -2\n3 0\n5 6",
                                       "1.5,-2\r\n3,0\r\n5,6\r\n",
                                       "\357\273\2771.5;-2\r3;0\r5;6\r",
                                       "\xef\xbb\xbf\"load 1\",wind\n1.5 , -2,\n3, 0,\n5, 6,\n",
+                                      "\"a\",\"b\"\n\"1.5\",\"-2\"\n\"3\",\"0\"\n\"5\",\"6\"\n",
+                                      "1.5,-2\r\n3,0\r\n5,6\r\n,\r\n,\r\n",
                                       "b1\tb2\n1.5\t-2\n\n3\t0\n5\t6\n\n",
                                       "# 3 x 2\n% too\n  0.15D+01 -2.\n  3 0 # calm\n +5 6e0\n"};
 
@@ -28,6 +30,19 @@ static const struct {
                      {"1.5,,2\n", "a field is empty"},
                      {"1\nN/A\n", "line 2: the value 'N/A' is not a number"},
                      {"N/A, 1\n2, 3\n", "line 1: the value 'N/A' is not a number"},
+                     {"NA\n1\n2\n", "line 1: the value 'NA' is not a number"},
+                     {"#N/A\n1\n2\n", "line 1: the value '#N/A' is not a number"},
+                     {"1\n#DIV/0!\n2\n", "line 2: the value '#DIV/0!' is not a number"},
+                     {"1.5,#REF!\n2.5,#REF!\n", "line 1: the value '#REF!' is not a number"},
+                     {"\342\210\2221.5\n2\n", "line 1: the value '\\xe2\\x88\\x921.5' is not"},
+                     {"1.5,2\n,\n,\n3,4\n", "line 2: a row is empty"},
+                     {"b,c\n,\n", "line 2: a field is empty"},
+                     {",b\n0,1.5\n", "row names"},
+                     {"\"\",\"x\"\n\"1\",\"1.5\"\n", "row names"},
+                     {"\"x\"\n\"1\" 1.5\n", "row names"},
+                     {"\"1,5\"\n", "a decimal comma?"},
+                     {"\"1.5\n", "is not a number"},
+                     {"\"force, N\"\n1,5\n2,5\n", "line 2: each line could be two numbers"},
                      {"(1+2j)\n", "is not a number"},
                      {"b\n# none\n", "ends before its first number"},
                      {"%%MatrixMarkt matrix array real general\n1\n", "not with a banner"}};
@@ -70,6 +85,12 @@ START_TEST(edge_lists)
     EXPECT_REFUSED(try_matrix(file_of("1 -2\n"), FROM_0), "the node -2 is negative");
     EXPECT_REFUSED(try_matrix(file_of("1 2\n1 2 3\n"), FROM_0), "line 2: extra fields");
     EXPECT_REFUSED(try_matrix(file_of("1 2 1 1199145600\n"), FROM_0), "the line has 4 fields");
+    EXPECT_REFUSED(try_matrix(file_of("0,,5\n1,,7\n"), FROM_0), "line 1: a field is empty");
+    EXPECT_REFUSED(try_matrix(file_of("0,1,2\n0,1, ,2\n"), FROM_0), "line 2: a field is empty");
+    EXPECT_REFUSED(try_matrix(file_of("0,1\n,1,2\n"), FROM_0), "line 2: a field is empty");
+    EXPECT_REFUSED(try_matrix(file_of(GENERAL "2 2 1\n2 1 1\n"), UNDIRECTED), "no edge list");
+    EXPECT_MATRIX(matrix_in(file_of(SYMMETRIC "2 2 1\n2 1 1\n"), UNDIRECTED),
+                  REFERENCE(2, 2, {0, 1, 1}, {1, 0, 1}), 0);
     EXPECT_REFUSED(try_matrix(file_of("0 1 {}\n"), FROM_0), "data=False");
     EXPECT_REFUSED(try_matrix(file_of("0 1\n1 0\n"), UNDIRECTED), "both (1, 0) and (0, 1)");
     EXPECT_ERROR(try_matrix(file_of("0 2147483647\n"), FROM_0), SPF_ERROR_SIZE_LIMIT, "the node");
