@@ -65,4 +65,9 @@ for shell in bash fish zsh; do
     expect 'spy a.mtx -o we' 'web.mtx'
     expect 'info a.mtx we' ''
     expect 'nothing we' ''
+    # These two rest on zsh's own _files, which is replaced above.
+    [ "$shell" != zsh ] || continue
+    expect 'solve a.mtx --rhs=we' '--rhs=web.mtx'
+    # shellcheck disable=SC2088 # the tilde must stay
+    expect 'info ~/files/we' '~/files/web.mtx'
 done
