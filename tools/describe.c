@@ -47,6 +47,17 @@ number_text describe_seconds(double seconds)
     return result;
 }
 
+number_text describe_share(double share)
+{
+    number_text result;
+    if (share > 0 && share < 0.001)
+        return (number_text){"<0.1%"};
+    if (share > 0.999 && share < 1)
+        return (number_text){">99.9%"};
+    snprintf(result.text, sizeof result.text, "%.1f%%", 100 * share);
+    return result;
+}
+
 int describe_bar(double share, int width)
 {
     const int marks = (int)ceil(share * width);
@@ -77,9 +88,15 @@ matrix_shape shape_of(const spf_matrix *a)
 
 void describe_shape(const char *name, matrix_shape a)
 {
-    printf("%s: %s x %s, %s %s\n", strcmp(name, "-") == 0 ? "standard input" : printable(name).text,
-           describe_count(a.rows).text, describe_count(a.cols).text, describe_count(a.entries).text,
-           a.entries == 1 ? "entry" : "entries");
+    describe_shape_to(stdout, name, a);
+}
+
+void describe_shape_to(FILE *stream, const char *name, matrix_shape a)
+{
+    fprintf(stream, "%s: %s x %s, %s %s\n",
+            strcmp(name, "-") == 0 ? "standard input" : printable(name).text,
+            describe_count(a.rows).text, describe_count(a.cols).text,
+            describe_count(a.entries).text, a.entries == 1 ? "entry" : "entries");
 }
 
 void describe_begin_json(json_writer *json, const char *name, matrix_shape a)

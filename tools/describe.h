@@ -19,6 +19,9 @@ number_text describe_bytes(int64_t bytes);
 /* "512 us", "1.23 ms" or "45.6 s". */
 number_text describe_seconds(double seconds);
 
+/* "12.5%". Only none or all is "0.0%" or "100.0%": next to them are "<0.1%" and ">99.9%". */
+number_text describe_share(double share);
+
 /* Prints that share of `width` marks, rounded up, and returns their number. */
 int describe_bar(double share, int width);
 
@@ -35,6 +38,7 @@ matrix_shape shape_of(const spf_matrix *a);
 
 /* Prints "name: 3 x 3, 7 entries" as a line. */
 void describe_shape(const char *name, matrix_shape a);
+void describe_shape_to(FILE *stream, const char *name, matrix_shape a);
 
 /* Opens the outermost object with `matrix`, `rows`, `cols`, `entries` and `type`. */
 void describe_begin_json(json_writer *json, const char *name, matrix_shape a);

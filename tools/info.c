@@ -73,20 +73,14 @@ static double per_entry(const facts *f, int64_t amount)
     return spf_matrix_nnz(f->a) > 0 ? (double)amount / (double)spf_matrix_nnz(f->a) : NAN;
 }
 
-/* Only all or none may show as 100% or 0%. */
-static double percent(double share)
-{
-    return share > 0 && share < 1 ? fmin(fmax(100 * share, 0.01), 99.99) : 100 * share;
-}
-
 static void print_symmetry(const facts *f)
 {
     const spf_profile *p = &f->profile;
     if (p->value_symmetry == 1)
         puts("Symmetry: exact");
     else
-        printf("Symmetry: %.4g%% of the entries have a stored mirror, and %.4g%% an equal one\n",
-               percent(p->pattern_symmetry), percent(p->value_symmetry));
+        printf("Symmetry: %s of the entries have a stored mirror, and %s an equal one\n",
+               describe_share(p->pattern_symmetry).text, describe_share(p->value_symmetry).text);
     if (f->asks_hermitian)
         puts(f->hermitian ? "  The matrix is Hermitian."
                           : "  The matrix is not exactly Hermitian.");
@@ -140,7 +134,7 @@ static void print_formats(const facts *f)
     if (f->encodings[0].name != NULL)
         puts("\nEncodings in packed, and the share of the entries that each covers:");
     for (int i = 0; f->encodings[i].name != NULL; i++)
-        printf("  %5.1f%%  %s\n", 100 * per_entry(f, f->encodings[i].entries),
+        printf("  %6s  %s\n", describe_share(per_entry(f, f->encodings[i].entries)).text,
                f->encodings[i].name);
 }
 

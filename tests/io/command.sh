@@ -95,12 +95,15 @@ failures() {
 
 subcommands() {
     expect 0 'a.mtx: 2 x 3, 3 entries' info a.mtx
-    expect 0 'diagonals' info poisson2d:n=300
+    # The last slice has one row, so its diagonals are too short to count as constant.
+    for words in '100.0%  diagonals' '>99.9%  constant' '<0.1%  mirrored'; do
+        expect 0 "$words" info poisson2d:n=255 --backend cpu
+    done
     expect 0 '' convert a.mtx --transpose --compress 0.5
     expect_lines '3 2 2' '1 1 0.25' '3 1 7'
     printf '%s\n' "$general" '3 3 3' '1 3 4' '2 2 1' '3 1 2' >square.mtx
     expect 0 'Bandwidth: 2' info square.mtx
-    expect 0 '100% of the entries have a stored mirror, and 33.33% an equal one' info square.mtx
+    expect 0 '100.0% of the entries have a stored mirror, and 33.3% an equal one' info square.mtx
     expect 0 'Diagonal: 0 stored as zero, 2 missing' info square.mtx
     expect 0 'tried first: bicgstab, preconditioned by ilu0' info square.mtx
     expect 0 'method lsqr' info a.mtx

@@ -40,7 +40,11 @@ printf '%s\n' "$banner coordinate real symmetric" '4 4 8' '1 1 5' '2 1 -3' '4 1 
     '3 2 -3' '3 3 5' '4 3 -3' '4 4 5' >"$work/kershaw.mtx"
 expect 0 'diagonal shift +0.064' "$work/kershaw.mtx" --precond ic0
 expect 0 '"shift": ?0.064' "$work/kershaw.mtx" --precond ic0 --json
-expect 2 'square.*lsqr' "$work/tall.mtx" --backend cpu
+for options in '' '--method cg' '--precond amg' '--method lsqr --precond jacobi'; do
+    # shellcheck disable=SC2086 # options and their arguments
+    expect 2 '2 x 1, not square.*--method lsqr' "$work/tall.mtx" --backend cpu $options
+done
+expect 0 'tall.mtx: 2 x 1, 2 entries' "$work/tall.mtx" --method lsqr
 
 # With neither a method nor a preconditioner, it chooses.
 expect 0 'level 1 +[0-9]+ rows' poisson2d:n=30
@@ -62,7 +66,16 @@ expect 0 '"block_size": ?6' "$work/solid.mtx" --coordinates "$work/nodes.mtx" --
 expect 2 'coordinates for 2 nodes' poisson2d:n=3 --coordinates "$work/b.mtx" --backend cpu
 expect 2 '1 to 3 columns' poisson2d:n=3 --coordinates "$work/solid.mtx" --backend cpu
 expect 2 'needs --precond amg' poisson2d:n=3 --coordinates "$work/b.mtx" --method cg --backend cpu
-expect 1 'try a larger --max-iterations' poisson2d:n=30 --max-iterations 1
+expect 1 'try a larger --max-iterations.*--coordinates' "$work/solid.mtx" --max-iterations 1
+expect 1 'try a larger --max-iterations or --rtol$' tet_elasticity:n=6 --max-iterations 1
+
+# A Laplacian's rows sum to zero, and b.mtx is outside its range.
+printf '%s\n' "$banner coordinate real symmetric" '2 2 3' '1 1 1' '2 1 -1' '2 2 1' >"$work/free.mtx"
+expect 0 'right-hand side +A times ones$' "$work/d.mtx"
+expect 0 'A times ones, which is zero' "$work/free.mtx"
+expect 0 'right-hand side .*b.mtx$' "$work/free.mtx" --rhs "$work/b.mtx" --method lsqr
+expect 1 'method lsqr accepts' "$work/free.mtx" --rhs "$work/b.mtx" --svg "$work/free.svg"
+grep -q 'after other choices failed' "$work/free.svg"
 
 # Several right-hand sides, and a row for a column.
 printf '%s\n' '2 0 6' '4 0 10' >"$work/three.txt"
@@ -90,7 +103,7 @@ expect 0 'each right-hand side' "$work/d.mtx" --rhs "$work/three.txt" --plot
 expect 1 'iteration +3$' poisson2d:n=30 --max-iterations 3 --plot --svg "$work/failed.svg"
 test "$(grep -o '<circle' "$work/failed.svg" | wc -l)" = 4
 printf '%s\n' "$banner array real general" '2 1' nan 1 >"$work/nan.mtx"
-expect 1 'Relative residual' "$work/d.mtx" --rhs "$work/nan.mtx" --plot --svg "$work/nan.svg"
+expect 1 'no iteration to plot' "$work/d.mtx" --rhs "$work/nan.mtx" --plot --svg "$work/nan.svg"
 
 # A failed solve leaves the earlier solution alone.
 cp "$work/x.mtx" "$work/kept.mtx"

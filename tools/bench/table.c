@@ -1,3 +1,4 @@
+#include "../describe.h"
 #include "cells.h"
 #include "legends.h"
 #include "report.h"
@@ -109,15 +110,15 @@ static void encoding_row(const bench_setup *setup, const bench_result *r)
     (void)setup;
     begin_row(r);
     for (int i = 0; i < MOST_ENCODINGS && packed->encodings[i] != NULL; i++)
-        printf("%s %s %.0f%%", i > 0 ? "," : " ", packed->encodings[i],
-               100 * (double)packed->encoded_entries[i] / (double)r->nnz);
+        printf("%s %s %s", i > 0 ? "," : " ", packed->encodings[i],
+               describe_share((double)packed->encoded_entries[i] / (double)r->nnz).text);
     putchar('\n');
 }
 
 static void operation_headings_row(const bench_setup *setup)
 {
     (void)setup;
-    begin_table("Operations, in products of the same format");
+    begin_table("Operations, in SpMVs of the same format");
     put_text("format");
     for (int i = 0; i < OPERATIONS; i++)
         put_text(operation_headings[i]);

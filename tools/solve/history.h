@@ -13,7 +13,7 @@ typedef struct {
 } curve;
 
 typedef struct {
-    const char *title;
+    const char *title, *subtitle;
     curve *curves;
     int64_t count;
 } history;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* The picture's size, and the edges of the plot in it. */
-enum { WIDTH = 720, HEIGHT = 440, LEFT = 76, RIGHT = 640, TOP = 48, BOTTOM = 384 };
+enum { WIDTH = 720, HEIGHT = 440, LEFT = 76, RIGHT = 640, TOP = 60, BOTTOM = 384 };
 
 enum { MOST_STEPS = 10, MOST_DOTS = 60 };
 
@@ -100,7 +100,8 @@ void plot_svg(FILE *stream, const void *data)
             "font-family='sans-serif' font-size='13' fill='#333'>\n"
             "<rect width='100%%' height='100%%' fill='white'/>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT);
-    put_text(stream, LEFT, 28, "font-size='15' font-weight='bold'", h->title);
+    put_text(stream, LEFT, 24, "font-size='15' font-weight='bold'", h->title);
+    put_text(stream, LEFT, 43, "", h->subtitle);
     put_axes(stream, &axes);
     for (int64_t j = 0; j < h->count; j++)
         put_curve(stream, &axes, h, j);

@@ -59,6 +59,15 @@ void job_print_json(const cli_session *session, const solve_job *job)
     json_end_object(&json);
 }
 
+/* Rows that sum to zero, as a Laplacian's do, leave the default nothing to solve. */
+static void print_rhs(FILE *stream, const solve_job *job)
+{
+    const bool is_zero = job->result.iterations == 0 && job->result.residual == 0;
+    fprintf(stream, "right-hand side    %s%s\n",
+            job->rhs != NULL ? printable(job->rhs).text : "A times ones",
+            job->rhs == NULL && is_zero ? ", which is zero; give another with --rhs" : "");
+}
+
 static void print_results(FILE *stream, const solve_job *job)
 {
     const spf_solver_result *all = &job->result;
@@ -77,9 +86,9 @@ static void print_results(FILE *stream, const solve_job *job)
 
 void job_print_text(FILE *stream, const cli_session *session, const solve_job *job)
 {
-    fprintf(stream, "matrix             %s: %s rows, %s entries\n",
-            printable(session->operands[0]).text, describe_count(spf_matrix_rows(job->a)).text,
-            describe_count(spf_matrix_nnz(job->a)).text);
+    fputs("matrix             ", stream);
+    describe_shape_to(stream, session->operands[0], shape_of(job->a));
+    print_rhs(stream, job);
     fprintf(stream, "storage            %s, %s, on %s\n", spf_format_name(job->choice.format),
             spf_type_name(job->x.values.type), spf_context_device_name(session->ctx));
     fprintf(stream, "method             %s\n", spf_method_name(job->choice.method));
@@ -93,6 +102,8 @@ void job_print_text(FILE *stream, const cli_session *session, const solve_job *j
     print_results(stream, job);
     fprintf(stream, "set-up             %.3g s\n", job->setup_seconds);
     fprintf(stream, "time               %.3g s\n", job->seconds);
-    if (job->plots)
+    if (job->plots && job->result.iterations == 0)
+        fputs("\nThere is no iteration to plot.\n", stream);
+    else if (job->plots)
         plot_text(stream, &job->history);
 }

@@ -4,6 +4,7 @@
 #include "../output.h"
 #include "job.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,18 +18,28 @@ static const cli_choice methods[] = {{"cg", SPF_METHOD_CG},
                                      {"lsqr", SPF_METHOD_LSQR},
                                      {0}};
 
+static bool is_square(const solve_job *job)
+{
+    return spf_matrix_rows(job->a) == spf_matrix_cols(job->a);
+}
+
 /* What to try next, where the library's message leaves that open. */
 static const char *advice(const solve_job *job)
 {
     if (job->result.reason == SPF_REASON_NOT_FINITE)
         return "; look for Inf, NaN or huge values in A and b";
-    if (job->is_automatic)
+    if (!is_square(job))
+        return job->result.reason == SPF_REASON_LIMIT ? "; try a larger --max-iterations" : "";
+    if (!job->is_automatic)
         return job->result.reason == SPF_REASON_LIMIT
-                   ? "; try a larger --max-iterations or --rtol, or --coordinates for a solid"
-                   : "";
-    return job->result.reason == SPF_REASON_LIMIT
-               ? "; try a larger --max-iterations, or neither --method nor --precond"
-               : "; with neither --method nor --precond, the solver chooses them";
+                   ? "; try a larger --max-iterations, or neither --method nor --precond"
+                   : "; with neither --method nor --precond, the solver chooses them";
+    if (job->result.reason != SPF_REASON_LIMIT)
+        return job->choice.method == SPF_METHOD_LSQR ? "; --method lsqr accepts the least residual"
+                                                     : "";
+    return job->choice.multigrid != NULL && job->nodes.cols == 0
+               ? "; try a larger --max-iterations or --rtol, or --coordinates for a solid"
+               : "; try a larger --max-iterations or --rtol";
 }
 
 static int check_method(const solve_job *job)
@@ -66,12 +77,13 @@ static int check_outputs(const cli_session *session, const solve_job *job)
 static int write_svg(const cli_session *session, const solve_job *job)
 {
     const char *slash = strrchr(session->operands[0], '/');
-    char title[512];
+    char subtitle[128];
     history titled = job->history;
-    snprintf(title, sizeof title, "%.400s: %s, preconditioner %s",
-             slash != NULL ? slash + 1 : session->operands[0], spf_method_name(job->choice.method),
-             job->choice.preconditioner);
-    titled.title = title;
+    snprintf(subtitle, sizeof subtitle, "%s, preconditioner %s%s",
+             spf_method_name(job->choice.method), job->choice.preconditioner,
+             job->choice.fallbacks > 0 ? ", after other choices failed" : "");
+    titled.title = slash != NULL ? slash + 1 : session->operands[0];
+    titled.subtitle = subtitle;
     return output_write(job->svg, plot_svg, &titled);
 }
 
@@ -96,6 +108,11 @@ static int report_and_save(const cli_session *session, const solve_job *job)
 
 static int solve(const cli_session *session, solve_job *job)
 {
+    if (!is_square(job) && (job->method != SPF_METHOD_LSQR || job->preconditioner != PRECOND_NONE))
+        return cli_error(CLI_EXIT_USAGE,
+                         "A is %" PRId64 " x %" PRId64 ", not square, so it needs --method lsqr "
+                         "without --precond, which finds a least-squares solution",
+                         spf_matrix_rows(job->a), spf_matrix_cols(job->a));
     spf_status status = job_make_solver(job);
     if (status == SPF_ERROR_ZERO_DIAGONAL)
         return cli_error(CLI_EXIT_FAILED,
