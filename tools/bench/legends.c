@@ -19,19 +19,19 @@ const legend product_legend[] = {
 
 const legend cost_legend[] = {
     {"left", "each format's bytes for an entry", 0},
-    {"right", "the conversion's time in CSR products: the peer's, if there is one", 0},
+    {"right", "the conversion's time in CSR SpMVs: the peer's, if there is one", 0},
     {"tiles%", "what CSR's merge-path partition adds to its three arrays", 0},
     {0}};
 
 const legend reordering_legend[] = {
-    {"rcm", "finding the reverse Cuthill-McKee order, in CSR products: the peer's, if there is one", 0},
+    {"rcm", "finding the reverse Cuthill-McKee order, in CSR SpMVs: the peer's, if there is one", 0},
     {"permut", "permuting the matrix, in the same unit", 0},
     {"+rcm x", "the best peer's time over auto's, both reordered", IF_PEERS},
     {"orig x", "the same with the peer on the original matrix", IF_PEERS},
     {0}};
 
 const legend operation_legend[] = {
-    {"Ax us", "one product in microseconds, which is the unit of the rest", 0},
+    {"Ax us", "one SpMV in microseconds, which is the unit of the rest", 0},
     {"scale ...", "scaling; new values; the diagonal; the 1-norm, infinity norm and Frobenius norm; "
                   "the lower triangle; dropping small entries; transposing", 0},
     {0}};
