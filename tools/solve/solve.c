@@ -77,12 +77,14 @@ static int check_outputs(const cli_session *session, const solve_job *job)
 static int write_svg(const cli_session *session, const solve_job *job)
 {
     const char *slash = strrchr(session->operands[0], '/');
+    char title[512];
     char subtitle[128];
     history titled = job->history;
-    snprintf(subtitle, sizeof subtitle, "%s, preconditioner %s%s",
-             spf_method_name(job->choice.method), job->choice.preconditioner,
+    snprintf(title, sizeof title, "%.400s: %s", slash != NULL ? slash + 1 : session->operands[0],
+             spf_method_name(job->choice.method));
+    snprintf(subtitle, sizeof subtitle, "preconditioner %s%s", job->choice.preconditioner,
              job->choice.fallbacks > 0 ? ", after other choices failed" : "");
-    titled.title = slash != NULL ? slash + 1 : session->operands[0];
+    titled.title = title;
     titled.subtitle = subtitle;
     return output_write(job->svg, plot_svg, &titled);
 }
