@@ -57,7 +57,7 @@ static int check_permutation(const cli_session *session, const changes *wanted,
     if (output_is_same(path, matrix_path) ||
         (output_is_stdout(path) ? session->json : output_is_same(path, session->operands[0])))
         return cli_error(CLI_EXIT_USAGE, "the permutation needs a file of its own, not '%s'", path);
-    return save_check_array(session->ctx, permutation, SPF_F64);
+    return save_check_array(permutation, SPF_F64);
 }
 
 /* The permutation goes first, since the matrix may replace the input. */

@@ -81,15 +81,8 @@ static int report(bool written, const char *path)
 
 int output_check(const char *path)
 {
-    spfi_destination to;
-    struct stat file;
-    /* Closing a named pipe would tell its reader that the data has ended. */
-    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
-        return CLI_EXIT_OK;
     output_guard(path);
-    const int exit_code = report(spfi_destination_open(&to, path), path);
-    spfi_destination_close(&to);
-    return exit_code;
+    return report(spfi_destination_can_open(path), path);
 }
 
 int output_check_picture(const char *path, const char *extension)

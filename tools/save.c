@@ -73,9 +73,8 @@ static int check(const save_request *request, spf_type type, bool is_matrix)
     return cli_report(spf_file_check_writable(request->path, is_matrix, type, &options));
 }
 
-int save_check_array(spf_context *ctx, const save_request *request, spf_type type)
+int save_check_array(const save_request *request, spf_type type)
 {
-    (void)ctx;
     return check(request, type, false);
 }
 

@@ -30,7 +30,7 @@ cli_option save_index_option(save_request *request);
 int save_prepare(const cli_session *session, save_request *request, bool is_matrix);
 
 /* The check alone, for an array of that type. Returns an exit code. */
-int save_check_array(spf_context *ctx, const save_request *request, spf_type type);
+int save_check_array(const save_request *request, spf_type type);
 
 /* Says what was written, in JSON or on a terminal. */
 void save_report(const cli_session *session, const save_request *request, matrix_shape shape);

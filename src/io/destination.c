@@ -169,3 +169,17 @@ void spfi_destination_close(spfi_destination *to)
         unlink(to->partial);
     close(to->descriptor);
 }
+
+bool spfi_destination_can_open(const char *path)
+{
+    spfi_destination to;
+    struct stat file;
+    /* Closing a named pipe would tell its reader that the data has ended. */
+    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
+        return true;
+    const bool opened = spfi_destination_open(&to, path);
+    const int cause = errno;
+    spfi_destination_close(&to);
+    errno = cause;
+    return opened;
+}

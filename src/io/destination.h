@@ -21,6 +21,9 @@ bool spfi_destination_find(spfi_destination *to, const char *path);
 /* Finds and opens. The destination must be closed even after a failure. */
 bool spfi_destination_open(spfi_destination *to, const char *path);
 
+/* Whether it could be opened. Leaves nothing behind. */
+bool spfi_destination_can_open(const char *path);
+
 /* Puts the file in place. */
 bool spfi_destination_commit(spfi_destination *to);
 

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static spf_status cannot_write(void)
@@ -65,13 +64,9 @@ spf_status spfi_sink_open(spfi_sink *sink, const char *path, bool zip)
 spf_status spfi_sink_check(const char *path, bool zip)
 {
     spfi_sink sink;
-    struct stat file;
     spf_status status = open_packer(&sink, path, zip);
-    /* Closing a named pipe would tell its reader that the data has ended. */
-    const bool is_pipe = stat(path, &file) == 0 && S_ISFIFO(file.st_mode);
-    if (status == SPF_OK && !is_pipe && !spfi_destination_open(&sink.to, path))
+    if (status == SPF_OK && !spfi_destination_can_open(path))
         status = cannot_write();
-    spfi_destination_close(&sink.to);
     return spfi_pack_close(sink.packer, status);
 }
 

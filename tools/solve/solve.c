@@ -56,10 +56,9 @@ static int check_method(const solve_job *job)
     return CLI_EXIT_OK;
 }
 
-static int check_solution_file(const cli_session *session, const solve_job *job, spf_type type)
+static int check_solution_file(const solve_job *job, spf_type type)
 {
-    return job->output.path != NULL ? save_check_array(session->ctx, &job->output, type)
-                                    : CLI_EXIT_OK;
+    return job->output.path != NULL ? save_check_array(&job->output, type) : CLI_EXIT_OK;
 }
 
 static int check_outputs(const cli_session *session, const solve_job *job)
@@ -69,9 +68,8 @@ static int check_outputs(const cli_session *session, const solve_job *job)
     if (output_is_same(job->output.path, job->svg))
         return cli_error(CLI_EXIT_USAGE, "the plot needs a file of its own, not '%s'", job->svg);
     const int exit_code = job->svg != NULL ? output_check_picture(job->svg, ".svg") : CLI_EXIT_OK;
-    return exit_code != CLI_EXIT_OK
-               ? exit_code
-               : check_solution_file(session, job, load_generated_type(session->type));
+    return exit_code != CLI_EXIT_OK ? exit_code
+                                    : check_solution_file(job, load_generated_type(session->type));
 }
 
 static int write_svg(const cli_session *session, const solve_job *job)
@@ -134,7 +132,7 @@ static int prepare_and_solve(const cli_session *session, solve_job *job)
         exit_code = cli_report(job_load_system(session, job));
     /* Only now is it known whether x is complex. */
     if (exit_code == CLI_EXIT_OK)
-        exit_code = check_solution_file(session, job, job->x.values.type);
+        exit_code = check_solution_file(job, job->x.values.type);
     return exit_code == CLI_EXIT_OK ? solve(session, job) : exit_code;
 }
 

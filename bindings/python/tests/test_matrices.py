@@ -50,7 +50,7 @@ def test_arrays_are_sorted_and_summed(place: Place, index: Any) -> None:
 
 def test_negative_indices_are_left_out_on_request() -> None:
     triplets = np.array([0, -1, 1]), np.array([1, 0, -1]), np.array([2.0, 3, 4])
-    same(spf.Matrix.from_coo(*triplets, (2, 2), skip_negative=True), np.array([[0, 2], [0, 0]]))
+    same(spf.Matrix.from_coo(*triplets, (2, 2), skip_negative=True), np.array([[0, 2.0], [0, 0]]))
     with pytest.raises(ValueError, match="row index -1"):
         spf.Matrix.from_coo(*triplets, (2, 2))
 
