@@ -1,6 +1,8 @@
+/* Planning a halo. */
 #include "mpi/halo.h"
 
 #include "mpi/split.h"
+#include "operator/network.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -9,15 +11,6 @@
 #include <mpi-ext.h>
 #endif
 
-/* Without CUDA the call is not compiled, and no halo has an event. */
-#if SPFI_HAVE_CUDA
-#define WITH_CUDA(call, otherwise) (call)
-#else
-#define WITH_CUDA(call, otherwise) (otherwise)
-#endif
-
-enum { HALO_TAG = 1 };
-
 static spf_status allocate_traffic(spfi_traffic *traffic, int ranks)
 {
     SPFI_TRY(spfi_mpi_alloc(ranks, sizeof(int), &traffic->counts));
@@ -25,18 +18,35 @@ static spf_status allocate_traffic(spfi_traffic *traffic, int ranks)
     return spfi_mpi_alloc(ranks, sizeof(int), &traffic->neighbours);
 }
 
-/* Counts the ghosts by owner, and gives each one's index in its owner's block. */
-static spf_status list_needs(spfi_halo *halo, const int64_t *col_starts, const int64_t *ghosts,
-                             int ghost_count, int32_t **needs)
+/* On the host: each ghost's index in its owner's block, in the order of the ranks; and its place in
+ * that order. */
+typedef struct {
+    int32_t *needs, *places, *wanted;
+    bool is_in_order;
+} lists;
+
+static spf_status list_needs(spfi_halo *halo, const int64_t *starts, const int64_t *ghosts,
+                             int ghost_count, lists *l)
 {
-    SPFI_TRY(allocate_traffic(&halo->in, halo->group->ranks));
-    SPFI_TRY(allocate_traffic(&halo->out, halo->group->ranks));
-    SPFI_TRY(spfi_mpi_alloc(ghost_count, sizeof **needs, needs));
-    for (int i = 0, owner = 0; i < ghost_count; i++) {
-        while (ghosts[i] >= col_starts[owner + 1])
-            owner++;
-        halo->in.counts[owner]++;
-        (*needs)[i] = (int32_t)(ghosts[i] - col_starts[owner]);
+    const spfi_group *group = halo->group;
+    spfi_traffic *in = &halo->in;
+    SPFI_TRY(allocate_traffic(in, group->ranks));
+    SPFI_TRY(allocate_traffic(&halo->out, group->ranks));
+    SPFI_TRY(spfi_mpi_alloc(ghost_count, sizeof *l->needs, &l->needs));
+    SPFI_TRY(spfi_mpi_alloc(ghost_count, sizeof *l->places, &l->places));
+    for (int i = 0; i < ghost_count; i++)
+        l->places[i] = in->counts[spfi_owner_of(starts, group->ranks, ghosts[i])]++;
+    for (int rank = 1; rank < group->ranks; rank++)
+        in->starts[rank] = in->starts[rank - 1] + in->counts[rank - 1];
+    for (int i = 0; i < ghost_count; i++) {
+        const int owner = spfi_owner_of(starts, group->ranks, ghosts[i]);
+        if (ghosts[i] - starts[owner] > INT32_MAX)
+            return SPFI_MPI_FAIL(SPF_ERROR_SIZE_LIMIT,
+                                 "rank %d has more than %d values to exchange from", owner,
+                                 INT32_MAX);
+        l->places[i] += in->starts[owner];
+        l->needs[l->places[i]] = (int32_t)(ghosts[i] - starts[owner]);
+        l->is_in_order &= l->places[i] == i;
     }
     return SPF_OK;
 }
@@ -102,8 +112,17 @@ static spf_status allocate_buffers(spfi_halo *halo, spf_type type, int32_t **wan
     return prepare_transfer(halo);
 }
 
-static spf_status tell_owners(spfi_halo *halo, spf_type type, const int32_t *needs,
-                              int32_t **wanted)
+static spf_status upload_lists(spfi_halo *halo, const lists *l)
+{
+    SPFI_TRY(
+        spfi_mpi_upload(halo->ctx, spf_array_i32(l->wanted, halo->out.values.size), &halo->wanted));
+    return l->is_in_order
+               ? SPF_OK
+               : spfi_mpi_upload(halo->ctx, spf_array_i32(l->places, halo->in.values.size),
+                                 &halo->places);
+}
+
+static spf_status tell_owners(spfi_halo *halo, spf_type type, lists *l)
 {
     const spfi_group *group = halo->group;
     spfi_traffic *in = &halo->in;
@@ -111,25 +130,24 @@ static spf_status tell_owners(spfi_halo *halo, spf_type type, const int32_t *nee
     SPFI_TRY(
         spfi_mpi_check(MPI_Alltoall(in->counts, 1, MPI_INT, out->counts, 1, MPI_INT, group->comm),
                        "counting the halo"));
-    SPFI_TRY(spfi_group_agree(group, allocate_buffers(halo, type, wanted)));
-    SPFI_TRY(spfi_mpi_check(MPI_Alltoallv(needs, in->counts, in->starts, MPI_INT32_T, *wanted,
+    SPFI_TRY(spfi_group_agree(group, allocate_buffers(halo, type, &l->wanted)));
+    SPFI_TRY(spfi_mpi_check(MPI_Alltoallv(l->needs, in->counts, in->starts, MPI_INT32_T, l->wanted,
                                           out->counts, out->starts, MPI_INT32_T, group->comm),
                             "listing the halo"));
-    return spfi_group_agree(
-        group, spfi_mpi_upload(halo->ctx, spf_array_i32(*wanted, out->values.size), &halo->wanted));
+    return spfi_group_agree(group, upload_lists(halo, l));
 }
 
-spf_status spfi_halo_plan(spfi_halo *halo, spf_type type, const int64_t *col_starts,
+spf_status spfi_halo_plan(spfi_halo *halo, spf_type type, const int64_t *starts,
                           const int64_t *ghosts, int ghost_count)
 {
-    int32_t *needs = NULL;
-    int32_t *wanted = NULL;
+    lists l = {.is_in_order = true};
     spf_status status =
-        spfi_group_agree(halo->group, list_needs(halo, col_starts, ghosts, ghost_count, &needs));
+        spfi_group_agree(halo->group, list_needs(halo, starts, ghosts, ghost_count, &l));
     if (status == SPF_OK)
-        status = tell_owners(halo, type, needs, &wanted);
-    free(needs);
-    free(wanted);
+        status = tell_owners(halo, type, &l);
+    free(l.needs);
+    free(l.places);
+    free(l.wanted);
     return status;
 }
 
@@ -147,67 +165,7 @@ void spfi_halo_release(spfi_halo *halo)
     release_traffic(halo->ctx, &halo->in);
     release_traffic(halo->ctx, &halo->out);
     spf_array_free(halo->ctx, &halo->wanted);
+    spf_array_free(halo->ctx, &halo->places);
     WITH_CUDA(spfi_staging_release(halo->ctx, &halo->staging), (void)0);
     free(halo->requests);
-}
-
-static spf_status post(const spfi_halo *halo, const spfi_traffic *traffic, void *staged,
-                       MPI_Request *requests)
-{
-    const spf_type type = traffic->values.type;
-    MPI_Datatype element = spfi_mpi_datatype(type);
-    MPI_Comm comm = halo->group->comm;
-    char *buffer = staged != NULL ? staged : traffic->values.data;
-    for (int i = 0; i < traffic->messages; i++) {
-        const int rank = traffic->neighbours[i];
-        const int count = traffic->counts[rank];
-        char *data = buffer + (size_t)traffic->starts[rank] * spf_type_size(type);
-        SPFI_TRY(spfi_mpi_check(
-            traffic == &halo->in
-                ? MPI_Irecv(data, count, element, rank, HALO_TAG, comm, &requests[i])
-                : MPI_Isend(data, count, element, rank, HALO_TAG, comm, &requests[i]),
-            "starting the halo exchange"));
-    }
-    return SPF_OK;
-}
-
-static spf_status post_all(const spfi_halo *halo)
-{
-    SPFI_TRY(post(halo, &halo->in, halo->staging.incoming, halo->requests));
-    return post(halo, &halo->out, halo->staging.outgoing, halo->requests + halo->in.messages);
-}
-
-/* One by one, since GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short. */
-static spf_status wait_for_all(const spfi_halo *halo)
-{
-    for (int i = 0; i < halo->in.messages + halo->out.messages; i++)
-        SPFI_TRY(
-            spfi_mpi_check(MPI_Wait(&halo->requests[i], MPI_STATUS_IGNORE), "exchanging the halo"));
-    return SPF_OK;
-}
-
-#if SPFI_HAVE_CUDA
-static spf_status exchange(const void *halo)
-{
-    SPFI_TRY(post_all(halo));
-    return wait_for_all(halo);
-}
-#endif
-
-spf_status spfi_halo_begin(spfi_halo *halo, spf_array x)
-{
-    SPFI_TRY(spf_vector_gather(halo->ctx, x, halo->wanted, halo->out.values));
-    if (halo->staging.packed == NULL)
-        return post_all(halo);
-    return WITH_CUDA(spfi_staging_offer(halo->ctx, &halo->staging, halo->out.values), SPF_OK);
-}
-
-/* A GPU's messages start only here, once the work that hides them has been launched. The event also
- * shows that the last product is done with the incoming buffers. */
-spf_status spfi_halo_end(spfi_halo *halo)
-{
-    if (halo->staging.packed == NULL)
-        return wait_for_all(halo);
-    SPFI_TRY(WITH_CUDA(spfi_staging_exchange(halo->ctx, &halo->staging, exchange, halo), SPF_OK));
-    return WITH_CUDA(spfi_staging_accept(halo->ctx, &halo->staging, halo->in.values), SPF_OK);
 }

@@ -1,4 +1,5 @@
-/* The halo: the elements of x that this rank's rows need from others, and theirs from it. */
+/* A halo: the elements of a distributed array that this rank needs, its ghosts, and those that
+ * others need from it. The array is mostly a vector, but may be a matrix's values or indices. */
 #ifndef SPFI_MPI_HALO_H
 #define SPFI_MPI_HALO_H
 
@@ -17,7 +18,10 @@ typedef struct {
     const spfi_group *group;
     spf_mpi_transfer transfer;
     spfi_traffic in, out;
-    spf_array wanted; /* the elements of this rank's x that go out */
+    spf_array wanted; /* the elements of this rank's block that go out */
+    /* Where each ghost is among in.values; empty if they were asked for in the order of the ranks.
+     */
+    spf_array places;
     MPI_Request *requests;
     spfi_staging staging; /* all NULL unless a GPU exchanges anything */
 } spfi_halo;
@@ -26,14 +30,24 @@ typedef struct {
 bool spfi_mpi_takes_device_memory(void);
 
 /* Works out the exchange for a halo whose first three fields are set, and fails on every rank or
- * none. Rank r owns the columns from col_starts[r], and this one needs the ascending `ghosts`.
- * After a failure, the halo is still to be released. */
-spf_status spfi_halo_plan(spfi_halo *halo, spf_type type, const int64_t *col_starts,
+ * none. Rank r owns the elements from starts[r], of any type, and this one needs `ghosts`, in any
+ * order. After a failure, the halo is still to be released. */
+spf_status spfi_halo_plan(spfi_halo *halo, spf_type type, const int64_t *starts,
                           const int64_t *ghosts, int ghost_count);
 void spfi_halo_release(spfi_halo *halo);
 
-/* Fills halo->in.values from the ranks' x. Work done or launched between the two overlaps it. */
-spf_status spfi_halo_begin(spfi_halo *halo, spf_array x);
+/* Fills halo->in.values from the ranks' blocks. Work done or launched between the two overlaps it.
+ */
+spf_status spfi_halo_begin(spfi_halo *halo, spf_array block);
 spf_status spfi_halo_end(spfi_halo *halo);
+
+/* The way back, once halo->in.values is filled: each owner adds those values to its block, in the
+ * order of the ranks. No ghost may be listed twice. */
+spf_status spfi_halo_begin_back(spfi_halo *halo);
+spf_status spfi_halo_end_back(spfi_halo *halo, spf_array block);
+
+/* Each direction in one step, with the ghosts in the order in which they were asked for. */
+spf_status spfi_halo_fetch(spfi_halo *halo, spf_array block, spf_array ghosts);
+spf_status spfi_halo_add_back(spfi_halo *halo, spf_array ghosts, spf_array block);
 
 #endif

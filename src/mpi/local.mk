@@ -14,6 +14,7 @@ endif
 libspfi_mpi_la_SOURCES = \
 	src/mpi/distributed.c \
 	src/mpi/distributed.h \
+	src/mpi/exchange.c \
 	src/mpi/group.c \
 	src/mpi/group.h \
 	src/mpi/halo.c \

@@ -5,6 +5,13 @@
 
 #include "mpi/group.h"
 
+/* Without CUDA the call is not compiled, and no halo has an event. */
+#if SPFI_HAVE_CUDA
+#define WITH_CUDA(call, otherwise) (call)
+#else
+#define WITH_CUDA(call, otherwise) (otherwise)
+#endif
+
 typedef struct {
     void *packed;              /* an event: the outgoing values are ready for MPI */
     void *outgoing, *incoming; /* pinned, or NULL if MPI takes device memory */

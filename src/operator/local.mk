@@ -6,6 +6,7 @@ libspfi_la_SOURCES += \
 	src/operator/collective.h \
 	src/operator/composite.c \
 	src/operator/composite.h \
+	src/operator/network.h \
 	src/operator/operator.c \
 	src/operator/operator.h \
 	src/operator/product.c \
