@@ -68,6 +68,31 @@ SPF_API spf_status spf_mpi_matrix_from_csr(spf_context *ctx, MPI_Comm comm, int6
                                            spf_array values, const spf_mpi_options *options,
                                            spf_mpi_matrix **out);
 
+/* Likewise from triplets with global indices, as for spf_matrix_from_coo. `rows` and `cols` are
+ * still the sizes of this rank's blocks, but any rank may give entries of any row. Duplicates are
+ * summed in the order of the ranks, and then of the input. The flags may be SPF_ONE_BASED,
+ * SPF_SKIP_NEGATIVE and SPF_KEEP_ASSEMBLY, and the ranks must agree on the last. */
+SPF_API spf_status spf_mpi_matrix_from_coo(spf_context *ctx, MPI_Comm comm, int64_t rows,
+                                           int64_t cols, spf_array row_indices, spf_array columns,
+                                           spf_array values, unsigned flags,
+                                           const spf_mpi_options *options, spf_mpi_matrix **out);
+
+/* Copies this rank's rows out as sorted CSR with global columns, through the host; otherwise as
+ * spf_matrix_to_csr. There are local_nnz + remote_nnz entries. Not collective; synchronous. */
+SPF_API spf_status spf_mpi_matrix_to_csr(const spf_mpi_matrix *a, spf_array offsets,
+                                         spf_array columns, spf_array values);
+
+/* Takes new values in the number and order that this rank first gave, and sums them as they were
+ * summed then. The matrix comes from spf_mpi_matrix_from_csr, or was made with SPF_KEEP_ASSEMBLY.
+ * The values are in the context's memory, and then nothing is allocated, or else in the host's.
+ * Collective; waits for the values that cross ranks, but not for the rest. */
+SPF_API spf_status spf_mpi_matrix_assemble(spf_mpi_matrix *a, spf_array values);
+
+/* Likewise for any matrix, with this rank's rows in the order of spf_mpi_matrix_to_csr. If
+ * spf_mpi_matrix_from_csr was given unsorted rows or duplicates, the first call adds work arrays,
+ * and is synchronous. */
+SPF_API spf_status spf_mpi_matrix_set_values(spf_mpi_matrix *a, spf_array values);
+
 /* Frees a matrix and its operator. Collective and synchronous. NULL is ignored. */
 SPF_API void spf_mpi_matrix_destroy(spf_mpi_matrix *a);
 

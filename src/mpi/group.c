@@ -103,6 +103,36 @@ spf_status spfi_group_first_failure(const spfi_group *group, spf_status status)
     return SPFI_MPI_FAIL(failure.status, "rank %d: %s", first, failure.message);
 }
 
+spf_status spfi_group_starts(const spfi_group *group, int64_t count, int64_t *starts)
+{
+    SPFI_TRY(spfi_mpi_check(
+        MPI_Allgather(&count, 1, MPI_INT64_T, starts + 1, 1, MPI_INT64_T, group->comm),
+        "gathering the blocks' sizes"));
+    for (int rank = 0; rank < group->ranks; rank++)
+        starts[rank + 1] += starts[rank];
+    return SPF_OK;
+}
+
+/* The minima of a value and of its complement are complements only if all ranks give that value. */
+spf_status spfi_group_agree_on(const spfi_group *group, spf_status status,
+                               const spfi_setting *settings, int count)
+{
+    int64_t least[1 + 2 * SPFI_MOST_SETTINGS] = {status == SPF_OK};
+    for (int i = 0; i < count; i++) {
+        least[1 + 2 * i] = settings[i].value;
+        least[2 + 2 * i] = ~settings[i].value;
+    }
+    SPFI_TRY(spfi_mpi_check(
+        MPI_Allreduce(MPI_IN_PLACE, least, 1 + 2 * count, MPI_INT64_T, MPI_MIN, group->comm),
+        "comparing the ranks' arguments"));
+    if (status != SPF_OK || least[0] == 0)
+        return spfi_group_agree(group, status);
+    for (int i = 0; i < count; i++)
+        if (least[1 + 2 * i] != ~least[2 + 2 * i])
+            return SPFI_MPI_INVALID("the ranks disagree on %s", settings[i].name);
+    return SPF_OK;
+}
+
 spf_status spfi_group_sum(double *values, int count, void *group)
 {
     MPI_Comm comm = ((const spfi_group *)group)->comm;

@@ -42,6 +42,21 @@ static inline spf_status spfi_group_agree(const spfi_group *group, spf_status st
     return first != SPF_OK ? first : status;
 }
 
+/* An argument that must be the same on every rank. */
+typedef struct {
+    const char *name;
+    int64_t value;
+} spfi_setting;
+
+enum { SPFI_MOST_SETTINGS = 2 };
+
+/* As spfi_group_agree, and in the same reduction fails if the ranks' settings differ. */
+spf_status spfi_group_agree_on(const spfi_group *group, spf_status status,
+                               const spfi_setting *settings, int count);
+
+/* Where each rank's `count` elements start, and after them the total. starts[0] is already 0. */
+spf_status spfi_group_starts(const spfi_group *group, int64_t count, int64_t *starts);
+
 /* An spf_sum_function over a group. */
 spf_status spfi_group_sum(double *values, int count, void *group);
 

@@ -1,7 +1,7 @@
 /* Planning a halo. */
 #include "mpi/halo.h"
 
-#include "mpi/split.h"
+#include "mpi/arrays.h"
 #include "operator/network.h"
 
 #include <limits.h>

@@ -12,18 +12,28 @@ endif
 
 # As with libspfi.la, tests link this.
 libspfi_mpi_la_SOURCES = \
+	src/mpi/arrays.c \
+	src/mpi/arrays.h \
+	src/mpi/construct.c \
+	src/mpi/construct.h \
 	src/mpi/distributed.c \
 	src/mpi/distributed.h \
 	src/mpi/exchange.c \
+	src/mpi/from_coo.c \
+	src/mpi/from_csr.c \
 	src/mpi/group.c \
 	src/mpi/group.h \
 	src/mpi/halo.c \
 	src/mpi/halo.h \
+	src/mpi/merge.c \
 	src/mpi/operators.c \
 	src/mpi/placement.c \
 	src/mpi/split.c \
 	src/mpi/split.h \
-	src/mpi/staging.h
+	src/mpi/staging.h \
+	src/mpi/triplets.c \
+	src/mpi/triplets.h \
+	src/mpi/values.c
 if HAVE_CUDA
 libspfi_mpi_la_SOURCES += src/backend/cuda/driver.c src/mpi/staging.c
 endif

@@ -1,14 +1,14 @@
-/* Splitting one rank's rows by who owns each column. This is host work that needs no other rank. */
+/* Splitting one rank's rows by who owns each column, and merging them again. Neither needs another
+ * rank. */
 #ifndef SPFI_MPI_SPLIT_H
 #define SPFI_MPI_SPLIT_H
 
-#include "mpi/group.h"
+#include "mpi/arrays.h"
+#include "mpi/triplets.h"
 
-/* A rank's rows as the caller gave them, and their place in the whole. */
+/* A rank's sizes, and where its own columns start. */
 typedef struct {
-    int64_t rows, cols;
-    spf_array offsets, columns, values;
-    int64_t first_row, first_col, global_cols;
+    int64_t rows, cols, first_col;
 } spfi_row_block;
 
 typedef struct {
@@ -19,14 +19,30 @@ typedef struct {
     spf_matrix *remote;
     spf_array boundary_rows; /* in the context's memory */
     int64_t *ghosts;         /* other ranks' global columns that the rows use, ascending */
+    bool *has_diagonal;      /* for each row of the local part */
 } spfi_parts;
 
-/* Checks the block and splits it. After a failure, `parts` is still to be released. */
-spf_status spfi_split_block(spf_context *ctx, const spfi_row_block *block,
-                            const spf_mpi_options *options, spfi_parts *parts);
+/* Makes both parts as CSR. If they keep their assembly, each takes its values straight from an
+ * array like t->values. After a failure, `parts` is still to be released. */
+spf_status spfi_split_block(spf_context *ctx, spfi_row_block block, const spfi_mpi_triplets *t,
+                            bool keeps_assembly, spfi_parts *parts);
 void spfi_parts_release(spf_context *ctx, spfi_parts *parts);
 
-/* A copy of a host array in the context's memory, for spf_array_free even after a failure. */
-spf_status spfi_mpi_upload(spf_context *ctx, spf_array host, spf_array *out);
+/* Sorted CSR on the host. */
+typedef struct {
+    int64_t rows, nnz;
+    int64_t *offsets, *columns;
+    spf_array values;
+} spfi_host_csr;
+
+/* After a failure, `out` is still to be released. */
+spf_status spfi_host_csr_of(const spf_matrix *a, spfi_host_csr *out);
+void spfi_host_csr_release(spfi_host_csr *csr);
+
+/* The rank's rows, with global columns. `places` may be NULL, or receives the position there of
+ * each entry of the local part, and then of the remote part. After a failure, `out` is still to be
+ * released. */
+spf_status spfi_merge_parts(const spfi_parts *parts, int64_t first_col, spfi_host_csr *out,
+                            int64_t *places);
 
 #endif

@@ -1,4 +1,5 @@
 /* Contexts, blocks, matrices and solvers that last until the test ends. */
+#include "../support/complex_values.h"
 #include "suites.h"
 
 static int64_t start_of(partition how, int64_t n, int of_rank)
@@ -11,10 +12,15 @@ static int64_t start_of(partition how, int64_t n, int of_rank)
     return n * (how == NONE_ON_SECOND && of_rank == 1 ? 2 : of_rank) / ranks;
 }
 
+block block_of_rank(partition how, int64_t n, int of_rank)
+{
+    const int64_t first = start_of(how, n, of_rank);
+    return (block){first, start_of(how, n, of_rank + 1) - first};
+}
+
 block block_of(partition how, int64_t n)
 {
-    const int64_t first = start_of(how, n, rank);
-    return (block){first, start_of(how, n, rank + 1) - first};
+    return block_of_rank(how, n, rank);
 }
 
 bool is_last(void)
@@ -54,6 +60,26 @@ test_cell cell_of(int index)
     return cell;
 }
 
+test_cell any_cell_of(int index)
+{
+    test_cell cell = cell_of(index / 2);
+    if (index % 2 == 1)
+        cell.type = cell.type == SPF_F32 ? SPF_C64 : SPF_C128;
+    test_label(TEST_LABEL_SHAPE, "%s", spf_type_name(cell.type));
+    return cell;
+}
+
+test_reference reference_of(test_cell cell, test_reference real)
+{
+    return test_is_complex(cell.type) ? test_with_imaginary_parts(real, 1) : real;
+}
+
+spf_mpi_options options_of(test_cell cell)
+{
+    return (spf_mpi_options){sizeof(spf_mpi_options), cell.format, cell.format,
+                             (spf_mpi_transfer)test_setting("SPF_TEST_TRANSFER", 0)};
+}
+
 share share_of(test_cell cell, test_reference whole, partition how)
 {
     const block rows = block_of(how, whole.rows);
@@ -72,8 +98,7 @@ share share_of(test_cell cell, test_reference whole, partition how)
         spf_array_i64(offsets, rows.size + 1),
         spf_array_i64(columns, nnz),
         test_resident(cell.ctx, spf_array_slice(test_values_of(cell.type, whole), begin, nnz)),
-        {sizeof(spf_mpi_options),
-         .transfer = (spf_mpi_transfer)test_setting("SPF_TEST_TRANSFER", 0)}};
+        {sizeof(spf_mpi_options), .transfer = options_of(cell).transfer}};
 }
 
 spf_status construct(share s, MPI_Comm comm, spf_mpi_matrix **out)
@@ -88,6 +113,18 @@ spf_mpi_matrix *distribute(share s)
     EXPECT_OK(construct(s, MPI_COMM_WORLD, &a));
     test_defer(destroy_matrix, a);
     return a;
+}
+
+void expect_rows(test_cell cell, const spf_mpi_matrix *a, test_reference whole, partition how)
+{
+    const share wanted = share_of(cell, whole, how);
+    const spf_array offsets = test_host_array(SPF_I64, NULL, wanted.offsets.size);
+    const spf_array columns = test_zeros(cell.ctx, SPF_I64, wanted.columns.size);
+    const spf_array values = test_zeros(cell.ctx, cell.type, wanted.values.size);
+    EXPECT_OK(spf_mpi_matrix_to_csr(a, offsets, columns, values));
+    EXPECT_SAME_BITS(cell.ctx, offsets, wanted.offsets);
+    EXPECT_SAME_BITS(cell.ctx, columns, wanted.columns);
+    EXPECT_SAME_BITS(cell.ctx, values, wanted.values);
 }
 
 spf_solver *new_solver(spf_method method, spf_operator *a, spf_operator *preconditioner,

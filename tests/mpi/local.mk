@@ -11,6 +11,7 @@ AM_TESTS_ENVIRONMENT += MPIRUN='$(MPIRUN)'; export MPIRUN;
 
 tests_test_mpi_SOURCES = \
 	tests/mpi/agreement.c \
+	tests/mpi/assembly.c \
 	tests/mpi/complex.c \
 	tests/mpi/distributed.c \
 	tests/mpi/fixtures.c \
