@@ -106,10 +106,65 @@ SPF_API spf_status spf_mpi_spmv(double alpha, spf_mpi_matrix *a, spf_array x, do
 SPF_API spf_status spf_mpi_spmv_z(spf_complex alpha, spf_mpi_matrix *a, spf_array x,
                                   spf_complex beta, spf_array y);
 
+/* y = alpha op(A) x + beta y. For a transpose, x is split as the rows are and y as the columns, and
+ * the first call builds transposed copies and is synchronous. The ranks must agree on `op`. */
+SPF_API spf_status spf_mpi_spmv_op(spf_transpose op, double alpha, spf_mpi_matrix *a, spf_array x,
+                                   double beta, spf_array y);
+SPF_API spf_status spf_mpi_spmv_op_z(spf_transpose op, spf_complex alpha, spf_mpi_matrix *a,
+                                     spf_array x, spf_complex beta, spf_array y);
+
+/* The same for this rank's rows of X and Y, with as many messages as for one vector; otherwise as
+ * spf_spmm. The ranks must agree on the number of vectors, but not on the order. The first call in
+ * each direction, and one that is wider than all before, add work arrays and are synchronous. */
+SPF_API spf_status spf_mpi_spmm(spf_transpose op, double alpha, spf_mpi_matrix *a, spf_dense x,
+                                double beta, spf_dense y);
+SPF_API spf_status spf_mpi_spmm_z(spf_transpose op, spf_complex alpha, spf_mpi_matrix *a,
+                                  spf_dense x, spf_complex beta, spf_dense y);
+
+/* These are as their namesakes in operations.h, on this rank's blocks of the vectors, and are all
+ * collective. "Square blocks" means that `cols` equals `rows` on every rank. */
+
+/* Multiplies this rank's rows by `factor`. Waits only for the other ranks, as do the next three. */
+SPF_API spf_status spf_mpi_matrix_scale(spf_mpi_matrix *a, double factor);
+SPF_API spf_status spf_mpi_matrix_scale_z(spf_mpi_matrix *a, spf_complex factor);
+
+/* A = diag(d) A, and A = A diag(d). */
+SPF_API spf_status spf_mpi_matrix_scale_rows(spf_mpi_matrix *a, spf_array d);
+SPF_API spf_status spf_mpi_matrix_scale_columns(spf_mpi_matrix *a, spf_array d);
+
+/* d = this rank's block of the diagonal. Needs square blocks. */
+SPF_API spf_status spf_mpi_matrix_diagonal(const spf_mpi_matrix *a, spf_array d);
+
+/* Every rank gets the whole matrix's norm, in host memory. Synchronous. */
+SPF_API spf_status spf_mpi_matrix_norm(spf_mpi_matrix *a, spf_norm norm, double *result);
+
+/* `rows` holds global rows, in host or device memory. Any rank may name any row, and several may
+ * name the same. The ranks must agree on `diagonal`, and unless it is 0 the blocks are square.
+ * Synchronous. */
+SPF_API spf_status spf_mpi_matrix_zero_rows(spf_mpi_matrix *a, spf_array rows, double diagonal);
+
+/* Likewise, for square blocks. The value imposed on a row is that in its owner's x. Either every
+ * rank with rows gives x and b, or none does. */
+SPF_API spf_status spf_mpi_matrix_zero_rows_columns(spf_mpi_matrix *a, spf_array rows,
+                                                    double diagonal, spf_array x, spf_array b);
+
 /* The matrix as an operator, for spf_solver_create and spf_operator_chebyshev; all that is done
  * with it is collective. It belongs to the matrix: do not destroy it, nor solve with it once the
  * matrix is gone. Never waits, and NULL gives NULL. */
 SPF_API spf_operator *spf_mpi_matrix_operator(spf_mpi_matrix *a);
+
+/* As spf_operator_ilu0 and spf_operator_ic0 of each rank's square diagonal block, so that applying
+ * them exchanges nothing. Ranks may differ in their options, and in the shifts that they need. The
+ * caller destroys the result. Collective and synchronous. */
+SPF_API spf_status spf_mpi_ilu0(const spf_mpi_matrix *a, const spf_factor_options *options,
+                                spf_operator **out);
+SPF_API spf_status spf_mpi_ic0(const spf_mpi_matrix *a, const spf_factor_options *options,
+                               spf_operator **out);
+
+/* spf_operator_update for any preconditioner of `a`, but a failure on one rank fails on all. It
+ * stays usable, though ranks that did not fail have renewed their share. Collective and
+ * synchronous. */
+SPF_API spf_status spf_mpi_operator_update(const spf_mpi_matrix *a, spf_operator *op);
 
 /* As spf_operator_jacobi, for a matrix made with `cols` equal to `rows` on every rank. The caller
  * destroys the result. Collective and synchronous. */

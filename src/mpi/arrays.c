@@ -59,7 +59,7 @@ spf_status spfi_mpi_upload(spf_context *ctx, spf_array array, spf_array *out)
 
 static bool is_finite_in(spf_type type, double value)
 {
-    return isfinite(type == SPF_F32 || type == SPF_C64 ? (double)(float)value : value);
+    return isfinite(spfi_mpi_is_single(type) ? (double)(float)value : value);
 }
 
 spf_status spfi_mpi_check_scalar(const char *name, spf_complex scalar, spf_type type)

@@ -23,6 +23,11 @@ spf_status spfi_mpi_download_indices(spf_context *ctx, const char *name, spf_arr
 /* A copy of an array in the context's memory, for spf_array_free even after a failure. */
 spf_status spfi_mpi_upload(spf_context *ctx, spf_array array, spf_array *out);
 
+static inline bool spfi_mpi_is_single(spf_type type)
+{
+    return type == SPF_F32 || type == SPF_C64;
+}
+
 /* A scalar that a matrix of that type can hold. */
 spf_status spfi_mpi_check_scalar(const char *name, spf_complex scalar, spf_type type);
 

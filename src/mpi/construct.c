@@ -138,8 +138,7 @@ static spf_status build(spf_mpi_matrix *a, const spfi_mpi_input *in, const spf_m
     SPFI_TRY(spfi_group_starts(group, in->cols, a->col_starts));
     SPFI_TRY(in->list(a, in, t));
     SPFI_TRY(spfi_group_agree(group, make_parts(a, in, options, t)));
-    SPFI_TRY(spfi_halo_plan(&a->halo, type, a->col_starts, a->parts.ghosts,
-                            (int)spf_matrix_cols(a->parts.remote)));
+    SPFI_TRY(spfi_mpi_plan_ghosts(a, type, &a->halo));
     return spfi_group_agree(group, finish(a, type));
 }
 

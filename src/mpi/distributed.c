@@ -15,6 +15,26 @@ spf_status spfi_mpi_check_size(const char *name, size_t size, size_t known_size)
     return SPF_OK;
 }
 
+spf_status spfi_mpi_check_square_blocks(const spf_mpi_matrix *a, const char *what)
+{
+    for (int rank = 0; rank < a->group.ranks; rank++) {
+        const int64_t rows = a->row_starts[rank + 1] - a->row_starts[rank];
+        const int64_t cols = a->col_starts[rank + 1] - a->col_starts[rank];
+        if (rows != cols)
+            return SPFI_MPI_INVALID("%s needs square blocks, but that of rank %d is %" PRId64
+                                    " x %" PRId64,
+                                    what, rank, rows, cols);
+    }
+    return SPF_OK;
+}
+
+spf_status spfi_mpi_plan_ghosts(const spf_mpi_matrix *a, spf_type type, spfi_halo *halo)
+{
+    *halo = (spfi_halo){a->ctx, &a->group, .transfer = a->halo.transfer};
+    return spfi_halo_plan(halo, type, a->col_starts, a->parts.ghosts,
+                          (int)spf_matrix_cols(a->parts.remote));
+}
+
 /* The parts go last, since they keep the context alive. */
 void spfi_mpi_matrix_release(spf_mpi_matrix *a)
 {
@@ -23,6 +43,7 @@ void spfi_mpi_matrix_release(spf_mpi_matrix *a)
     spf_operator_destroy(a->op);
     spf_array_free(a->ctx, &a->boundary_sums);
     spfi_mpi_assembly_release(a->ctx, &a->assembly);
+    spfi_mpi_blocks_release(a->ctx, &a->blocks);
     spfi_halo_release(&a->halo);
     spfi_parts_release(a->ctx, &a->parts);
     free(a->row_starts);

@@ -17,6 +17,19 @@ typedef struct {
     spf_array work; /* for values that cross ranks, or that `places` reorders */
 } spfi_mpi_assembly;
 
+/* Selection matrices that take the rows of a block that leave it, and add those that arrive. */
+typedef struct {
+    spf_matrix *pack, *unpack;
+    bool is_ready;
+} spfi_mpi_packing;
+
+/* What products with blocks of vectors add on first use. */
+typedef struct {
+    spfi_mpi_packing packing[2]; /* for A, and for its transposes */
+    spfi_halo_buffers buffers;
+    spf_array boundary; /* as boundary_sums */
+} spfi_mpi_blocks;
+
 struct spf_mpi_matrix {
     spf_context *ctx;
     spfi_group group;
@@ -27,6 +40,8 @@ struct spf_mpi_matrix {
     spf_array boundary_sums; /* the remote part's product */
     spf_operator *op;
     spfi_mpi_assembly assembly;
+    spfi_mpi_blocks blocks;
+    bool has_transposes; /* both parts have their transposed copies */
 };
 
 /* Of this rank's block. */
@@ -52,6 +67,18 @@ static inline bool spfi_mpi_has_remote(const spf_mpi_matrix *a)
 
 /* The size that a public struct gives for itself. */
 spf_status spfi_mpi_check_size(const char *name, size_t size, size_t known_size);
+
+/* Whether each rank's local part holds its share of the diagonal. Every rank gets one answer. */
+spf_status spfi_mpi_check_square_blocks(const spf_mpi_matrix *a, const char *what);
+
+/* A product's scalars, and the type of its vectors. */
+spf_status spfi_mpi_check_operands(spf_complex alpha, const spf_mpi_matrix *a, spf_array x,
+                                   spf_complex beta);
+
+/* Plans another halo of the matrix's ghosts, for any type; otherwise as spfi_halo_plan. */
+spf_status spfi_mpi_plan_ghosts(const spf_mpi_matrix *a, spf_type type, spfi_halo *halo);
+
+void spfi_mpi_blocks_release(spf_context *ctx, spfi_mpi_blocks *blocks);
 
 /* Frees all but the communicator. */
 void spfi_mpi_matrix_release(spf_mpi_matrix *a);

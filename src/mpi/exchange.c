@@ -34,8 +34,9 @@ static spf_status post(const route *r, const spfi_traffic *traffic, void *staged
     char *buffer = staged != NULL ? staged : traffic->values.data;
     for (int i = 0; i < traffic->messages; i++) {
         const int rank = traffic->neighbours[i];
-        const int count = traffic->counts[rank];
-        char *data = buffer + (size_t)traffic->starts[rank] * spf_type_size(type);
+        const int count = traffic->counts[rank] * r->halo->width;
+        char *data =
+            buffer + (size_t)traffic->starts[rank] * (size_t)r->halo->width * spf_type_size(type);
         SPFI_TRY(spfi_mpi_check(
             traffic == r->in ? MPI_Irecv(data, count, element, rank, HALO_TAG, comm, &requests[i])
                              : MPI_Isend(data, count, element, rank, HALO_TAG, comm, &requests[i]),
@@ -83,6 +84,16 @@ static spf_status finish(route r)
         return wait_for_all(r.halo);
     SPFI_TRY(WITH_CUDA(spfi_staging_exchange(r.halo->ctx, &r.staging, exchange, &r), SPF_OK));
     return WITH_CUDA(spfi_staging_accept(r.halo->ctx, &r.staging, r.in->values), SPF_OK);
+}
+
+spf_status spfi_halo_send(spfi_halo *halo, bool back)
+{
+    return start(route_of(halo, back));
+}
+
+spf_status spfi_halo_receive(spfi_halo *halo, bool back)
+{
+    return finish(route_of(halo, back));
 }
 
 spf_status spfi_halo_begin(spfi_halo *halo, spf_array block)

@@ -86,20 +86,25 @@ bool spfi_mpi_takes_device_memory(void)
 #endif
 }
 
+static spf_status make_staging(const spfi_halo *halo, spf_array out, spf_array in,
+                               spfi_staging *staging)
+{
+    const size_t bytes[] = {staged_bytes(halo, out), staged_bytes(halo, in)};
+    if (spf_context_backend(halo->ctx) != SPF_BACKEND_CUDA ||
+        halo->in.messages + halo->out.messages == 0)
+        return SPF_OK;
+    return WITH_CUDA(spfi_staging_create(halo->ctx, bytes[0], bytes[1], staging),
+                     ((void)bytes, (void)staging, SPF_OK));
+}
+
 static spf_status prepare_transfer(spfi_halo *halo)
 {
-    const bool on_gpu = spf_context_backend(halo->ctx) == SPF_BACKEND_CUDA;
-    if (!on_gpu)
+    if (spf_context_backend(halo->ctx) != SPF_BACKEND_CUDA)
         halo->transfer = SPF_MPI_TRANSFER_DIRECT;
     if (halo->transfer == SPF_MPI_TRANSFER_AUTO)
         halo->transfer =
             spfi_mpi_takes_device_memory() ? SPF_MPI_TRANSFER_DIRECT : SPF_MPI_TRANSFER_STAGED;
-    const size_t bytes[] = {staged_bytes(halo, halo->out.values),
-                            staged_bytes(halo, halo->in.values)};
-    if (!on_gpu || halo->in.messages + halo->out.messages == 0)
-        return SPF_OK;
-    return WITH_CUDA(spfi_staging_create(halo->ctx, bytes[0], bytes[1], &halo->staging),
-                     ((void)bytes, SPF_OK));
+    return make_staging(halo, halo->out.values, halo->in.values, &halo->staging);
 }
 
 static spf_status allocate_buffers(spfi_halo *halo, spf_type type, int32_t **wanted)
@@ -141,6 +146,7 @@ spf_status spfi_halo_plan(spfi_halo *halo, spf_type type, const int64_t *starts,
                           const int64_t *ghosts, int ghost_count)
 {
     lists l = {.is_in_order = true};
+    halo->width = 1;
     spf_status status =
         spfi_group_agree(halo->group, list_needs(halo, starts, ghosts, ghost_count, &l));
     if (status == SPF_OK)
@@ -168,4 +174,39 @@ void spfi_halo_release(spfi_halo *halo)
     spf_array_free(halo->ctx, &halo->places);
     WITH_CUDA(spfi_staging_release(halo->ctx, &halo->staging), (void)0);
     free(halo->requests);
+}
+
+spf_status spfi_halo_reserve(const spfi_halo *halo, int64_t width, spfi_halo_buffers *buffers)
+{
+    const spf_array in = halo->in.values;
+    const spf_array out = halo->out.values;
+    if (width <= buffers->width)
+        return SPF_OK;
+    if (width > INT_MAX || (in.size > out.size ? in.size : out.size) * width > INT_MAX)
+        return SPFI_MPI_FAIL(SPF_ERROR_SIZE_LIMIT, "a product would exchange more than %d values",
+                             INT_MAX);
+    spfi_halo_buffers_release(halo->ctx, buffers);
+    SPFI_TRY(spf_array_alloc(halo->ctx, in.type, in.size * width, &buffers->in));
+    SPFI_TRY(spf_array_alloc(halo->ctx, out.type, out.size * width, &buffers->out));
+    SPFI_TRY(make_staging(halo, buffers->out, buffers->in, &buffers->staging));
+    buffers->width = width;
+    return SPF_OK;
+}
+
+void spfi_halo_buffers_release(spf_context *ctx, spfi_halo_buffers *buffers)
+{
+    spf_array_free(ctx, &buffers->in);
+    spf_array_free(ctx, &buffers->out);
+    WITH_CUDA(spfi_staging_release(ctx, &buffers->staging), (void)0);
+    *buffers = (spfi_halo_buffers){0};
+}
+
+spfi_halo spfi_halo_widened(const spfi_halo *halo, const spfi_halo_buffers *buffers, int64_t width)
+{
+    spfi_halo wide = *halo;
+    wide.width = (int)width;
+    wide.in.values = spf_array_slice(buffers->in, 0, halo->in.values.size * width);
+    wide.out.values = spf_array_slice(buffers->out, 0, halo->out.values.size * width);
+    wide.staging = buffers->staging;
+    return wide;
 }

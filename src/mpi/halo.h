@@ -24,6 +24,7 @@ typedef struct {
     spf_array places;
     MPI_Request *requests;
     spfi_staging staging; /* all NULL unless a GPU exchanges anything */
+    int width;            /* the values that travel for each element; 1 but in spfi_halo_widened */
 } spfi_halo;
 
 /* Whether the MPI, as it is now running, says that it takes device memory. */
@@ -49,5 +50,23 @@ spf_status spfi_halo_end_back(spfi_halo *halo, spf_array block);
 /* Each direction in one step, with the ghosts in the order in which they were asked for. */
 spf_status spfi_halo_fetch(spfi_halo *halo, spf_array block, spf_array ghosts);
 spf_status spfi_halo_add_back(spfi_halo *halo, spf_array ghosts, spf_array block);
+
+/* Begin and end without the packing and adding: out.values travel to in.values, or back. */
+spf_status spfi_halo_send(spfi_halo *halo, bool back);
+spf_status spfi_halo_receive(spfi_halo *halo, bool back);
+
+/* Room for a halo to exchange several values for each element, still in one message to a rank. */
+typedef struct {
+    int64_t width;
+    spf_array in, out;
+    spfi_staging staging;
+} spfi_halo_buffers;
+
+/* Enlarges the buffers if they are narrower. This needs no other rank. */
+spf_status spfi_halo_reserve(const spfi_halo *halo, int64_t width, spfi_halo_buffers *buffers);
+void spfi_halo_buffers_release(spf_context *ctx, spfi_halo_buffers *buffers);
+
+/* A view of the halo for sending and receiving, whose values are row-major blocks in `buffers`. */
+spfi_halo spfi_halo_widened(const spfi_halo *halo, const spfi_halo_buffers *buffers, int64_t width);
 
 #endif

@@ -16,6 +16,7 @@ libspfi_mpi_la_SOURCES = \
 	src/mpi/arrays.h \
 	src/mpi/construct.c \
 	src/mpi/construct.h \
+	src/mpi/dirichlet.c \
 	src/mpi/distributed.c \
 	src/mpi/distributed.h \
 	src/mpi/exchange.c \
@@ -26,10 +27,14 @@ libspfi_mpi_la_SOURCES = \
 	src/mpi/halo.c \
 	src/mpi/halo.h \
 	src/mpi/merge.c \
+	src/mpi/norms.c \
 	src/mpi/operators.c \
 	src/mpi/placement.c \
+	src/mpi/preconditioners.c \
+	src/mpi/scale.c \
 	src/mpi/split.c \
 	src/mpi/split.h \
+	src/mpi/spmm.c \
 	src/mpi/staging.h \
 	src/mpi/triplets.c \
 	src/mpi/triplets.h \
@@ -40,7 +45,7 @@ endif
 libspfi_mpi_la_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
 
 libsparsefmt_mpi_la_SOURCES =
-libsparsefmt_mpi_la_LIBADD = libspfi-mpi.la libsparsefmt.la $(MPI_LIBS) $(CUDA_LIBS)
+libsparsefmt_mpi_la_LIBADD = libspfi-mpi.la libsparsefmt.la $(MPI_LIBS) $(CUDA_LIBS) -lm
 libsparsefmt_mpi_la_LDFLAGS = $(PUBLIC_LIBRARY_LDFLAGS)
 libsparsefmt_mpi_la_LIBTOOLFLAGS =
 

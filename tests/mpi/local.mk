@@ -14,8 +14,10 @@ tests_test_mpi_SOURCES = \
 	tests/mpi/assembly.c \
 	tests/mpi/complex.c \
 	tests/mpi/distributed.c \
+	tests/mpi/factors.c \
 	tests/mpi/fixtures.c \
 	tests/mpi/main.c \
+	tests/mpi/operations.c \
 	tests/mpi/placement.c \
 	tests/mpi/suites.h
 tests_test_mpi_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)

@@ -49,6 +49,8 @@ Suite *agreement_suite(void);
 Suite *assembly_suite(void);
 Suite *complex_suite(void);
 Suite *distributed_suite(void);
+Suite *factors_suite(void);
+Suite *operations_suite(void);
 Suite *placement_suite(void);
 
 #endif
