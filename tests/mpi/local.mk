@@ -17,6 +17,7 @@ tests_test_mpi_SOURCES = \
 	tests/mpi/factors.c \
 	tests/mpi/fixtures.c \
 	tests/mpi/main.c \
+	tests/mpi/memory.c \
 	tests/mpi/operations.c \
 	tests/mpi/placement.c \
 	tests/mpi/suites.h

@@ -15,8 +15,8 @@ static void end_job(const char *message)
 int main(int argc, char **argv)
 {
     static Suite *(*const suites[])(void) = {distributed_suite, agreement_suite, assembly_suite,
-                                             complex_suite,     factors_suite,   operations_suite,
-                                             placement_suite};
+                                             complex_suite,     factors_suite,   memory_suite,
+                                             operations_suite,  placement_suite};
     int threading = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -50,6 +50,7 @@ Suite *assembly_suite(void);
 Suite *complex_suite(void);
 Suite *distributed_suite(void);
 Suite *factors_suite(void);
+Suite *memory_suite(void);
 Suite *operations_suite(void);
 Suite *placement_suite(void);
 
