@@ -10,13 +10,14 @@ static const spf_complex zero = {0, 0};
 static spf_status make_selection(const spf_mpi_matrix *a, spf_array indices, int64_t size,
                                  bool mirrors, spf_array ones, int32_t *counting, spf_matrix **out)
 {
-    const spf_array own = spf_array_i32(counting, indices.size);
+    const spf_array iota = spf_array_i32(counting, indices.size);
     spf_matrix *plain = NULL;
     for (int32_t i = 0; i < indices.size; i++)
         counting[i] = i;
     SPFI_TRY(spf_vector_fill(a->ctx, 1, ones));
-    SPFI_TRY(mirrors ? spf_matrix_from_coo(a->ctx, size, own.size, indices, own, ones, 0, &plain)
-                     : spf_matrix_from_coo(a->ctx, own.size, size, own, indices, ones, 0, &plain));
+    SPFI_TRY(spf_matrix_from_coo(a->ctx, mirrors ? size : iota.size, mirrors ? iota.size : size,
+                                 mirrors ? indices : iota, mirrors ? iota : indices, ones, 0,
+                                 &plain));
     const spf_status status =
         spf_convert(plain, mirrors ? SPF_FORMAT_COO : SPF_FORMAT_CSR, NULL, out);
     spf_matrix_destroy(plain);
