@@ -75,7 +75,9 @@ def declared_functions(compiler: list[str], header: str) -> set[str]:
 
 def exported_symbols(library: str) -> set[str]:
     table = output_of(["nm", "--dynamic", "--defined-only", library])
-    return {line.split()[-1] for line in table.splitlines()}
+    names = {line.split()[-1] for line in table.splitlines()}
+    # Only the MPI library of the same version calls that one.
+    return names - {"spf_private_entry_points"}
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ QUANTITIES = set(
     empty_rows entries expected_products fallbacks flags format_bytes format_padding histogram
     hyb_width iterations levels limit max_iterations max_row_length min_row_length
     missing_diagonals n nnz nx ny nz points restart rows seed size stride threads used_bytes width
-    zero_diagonals block_height block_width slice_size""".split()
+    zero_diagonals block_height block_width slice_size message_bytes messages processes""".split()
 )
 
 # Parameters that may be left out, as "type name". Options always may.

@@ -42,11 +42,16 @@ typedef struct {
     spf_type type;
     /* With its prolongator, its vectors and what an update needs, but not the caller's matrix. */
     int64_t bytes;
+    /* For spf_mpi_amg, the rows and entries are the whole level's, and the rest is this process's.
+     * So many processes hold its rows; otherwise 1. */
+    int64_t processes;
+    /* What this process sends in one cycle, on the level and on the way to it and back. */
+    int64_t messages, message_bytes;
 } spf_amg_level;
 
 /* clang-format off */
 #define SPF_AMG_OPTIONS_INIT {sizeof(spf_amg_options), {{NULL, 0, (spf_type)0}, 0, 0, 0, (spf_order)0}, {{NULL, 0, (spf_type)0}, 0, 0, 0, (spf_order)0}, 0, 0, 0.0, 0}
-#define SPF_AMG_LEVEL_INIT {sizeof(spf_amg_level), 0, 0, 0, SPF_FORMAT_AUTO, (spf_type)0, 0}
+#define SPF_AMG_LEVEL_INIT {sizeof(spf_amg_level), 0, 0, 0, SPF_FORMAT_AUTO, (spf_type)0, 0, 0, 0, 0}
 /* clang-format on */
 
 /* Makes the preconditioner of one V-cycle, for a square A in any format. It is Hermitian (for

@@ -19,8 +19,11 @@ libspfi_mpi_la_SOURCES = \
 	src/mpi/group.h \
 	src/mpi/halo.c \
 	src/mpi/halo.h \
+	src/mpi/network.c \
+	src/mpi/network.h \
 	src/mpi/operators.c \
 	src/mpi/placement.c \
+	src/mpi/solvers.c \
 	src/mpi/split.c \
 	src/mpi/split.h \
 	src/mpi/staging.h

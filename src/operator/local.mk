@@ -10,5 +10,7 @@ libspfi_la_SOURCES += \
 	src/operator/operator.c \
 	src/operator/operator.h \
 	src/operator/product.c \
+	src/operator/rendezvous.c \
+	src/operator/rendezvous.h \
 	src/operator/transposed.c \
 	src/operator/transposed.h

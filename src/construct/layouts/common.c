@@ -7,12 +7,12 @@ spf_status spfi_check_extent(const char *name, int64_t extent)
     return SPF_OK;
 }
 
-spf_status spfi_check_divisor(const char *name, int64_t extent, int64_t size, const char *what)
+spf_status spfi_check_divisor(const char *name, int64_t divisor, int64_t count, const char *what)
 {
-    SPFI_TRY(spfi_check_extent(name, extent));
-    if (size % extent != 0)
+    SPFI_TRY(spfi_check_extent(name, divisor));
+    if (count % divisor != 0)
         return SPFI_INVALID("%s is %" PRId64 ", which does not divide the %" PRId64 " %s", name,
-                            extent, size, what);
+                            divisor, count, what);
     return SPF_OK;
 }
 

@@ -19,8 +19,8 @@ SPFI_INLINE int64_t spfi_place_in(spfi_dense block, int64_t i, int64_t j)
 /* The size of a block or a slice is from 1 to 2^31 - 1. */
 spf_status spfi_check_extent(const char *name, int64_t extent);
 
-/* And divides `size`, the number of `what`. */
-spf_status spfi_check_divisor(const char *name, int64_t extent, int64_t size, const char *what);
+/* And divides `count`, the number of `what`. */
+spf_status spfi_check_divisor(const char *name, int64_t divisor, int64_t count, const char *what);
 
 /* For DIA and dense: they have no index base, and only a zero can mark their padding. */
 unsigned spfi_flags_without_indices(unsigned flags);

@@ -2,6 +2,7 @@
  * 2012). No result depends on the order in which threads run. */
 #include "backend/primitives.h"
 #include "precond/amg/aggregation_kernels.h"
+#include "precond/amg/distributed/share.h"
 #include "precond/amg/strength_kernels.h"
 
 static spf_status find_strong(spfi_level *level, const double *roots, bool is_constant,
@@ -16,19 +17,26 @@ static spf_status find_strong(spfi_level *level, const double *roots, bool is_co
     SPFI_TRY(spfi_alloc(is_constant ? &level->memory : &ctx->temporaries, nodes.nnz,
                         sizeof *g->strong, &g->strong));
     SPFI_TRY(run_amg_find_strongest(ctx, nodes.rows, g));
+    SPFI_TRY(spfi_fetch_for_nodes(level, SPF_F32, 1, g->strongest));
     return run_amg_flag_strong(ctx, nodes.offsets, nodes.rows, nodes.nnz, g);
 }
 
-/* One block, as allocating takes a GPU longer than a round. */
+/* One block, as allocating takes a GPU longer than a round. A ghost is no candidate, and has no
+ * aggregate to join. */
 static spf_status allocate_graph(spfi_level *level, amg_graph *g)
 {
-    const int64_t nodes = level->a.rows / level->block_size;
-    SPFI_TRY(spfi_alloc(&level->memory.ctx->temporaries, 4 * nodes + 2, sizeof *g->keys, &g->keys));
+    spf_context *ctx = level->memory.ctx;
+    const int64_t nodes = level->a.cols / level->block_size;
+    SPFI_TRY(spfi_alloc_with_ghosts(level, &ctx->temporaries, 4 * nodes + 2, sizeof *g->keys, &g->keys));
     g->greatest = g->keys + nodes + 1;
     g->strongest = (float *)(g->greatest + nodes);
     g->roots = (int32_t *)(g->strongest + nodes);
     g->is_open = (uint32_t *)(g->roots + nodes);
-    return spfi_alloc(&level->memory, nodes, sizeof *g->next_roots, &g->next_roots);
+    SPFI_TRY(spfi_alloc(&level->memory, nodes, sizeof *g->next_roots, &g->next_roots));
+    if (level->a.cols == level->a.rows)
+        return SPF_OK;
+    SPFI_TRY(spfi_fill_bytes(ctx, g->roots, SPFI_NO_AGGREGATE, nodes * (int64_t)sizeof *g->roots));
+    return spfi_fill_bytes(ctx, g->next_roots, SPFI_NO_AGGREGATE, nodes * (int64_t)sizeof *g->roots);
 }
 
 /* Each member of the independent set takes its neighbours. */
@@ -76,6 +84,5 @@ spf_status spfi_aggregate(spfi_level *level, const double *roots, double thresho
     SPFI_TRY(number_aggregates(ctx, &g, &aggregates->count));
     aggregates->of_node = g.next_roots;
     aggregates->strong = modes.values == NULL ? g.strong : NULL;
-    const bool shrinks = 4 * aggregates->count * modes.count <= 3 * level->a.rows;
-    return aggregates->count > 0 && shrinks ? spfi_prolongator_pattern(level, modes.count) : SPF_OK;
+    return SPF_OK;
 }

@@ -2,7 +2,10 @@
 #include "convert/to_csr.h"
 #include "core/sized.h"
 #include "operator/operator.h"
-#include "precond/amg/hierarchy.h"
+#include "precond/amg/amg.h"
+#include "precond/amg/distributed/share.h"
+
+#include <math.h>
 
 static spf_status apply_amg(spf_context *ctx, spf_array x, spf_array y, void *data)
 {
@@ -12,7 +15,12 @@ static spf_status apply_amg(spf_context *ctx, spf_array x, spf_array y, void *da
 
 static spf_status update_amg(spf_operator *op)
 {
-    return spfi_hierarchy_update(op->storage);
+    spfi_hierarchy *h = op->storage;
+    spfi_network *network = spfi_network_of(h->levels);
+    spfi_begin_together(network);
+    const spf_status status = spfi_end_together(network, spfi_hierarchy_update(h));
+    spfi_free_scratch(h->shares);
+    return status;
 }
 
 static void destroy_amg(spf_operator *op)
@@ -55,10 +63,8 @@ static double cycle_microseconds(const spfi_hierarchy *h)
     return sum;
 }
 
-static spf_status set_up(const spf_matrix *a, const spf_amg_options *options, spf_operator **out)
+static spf_status start(const spf_matrix *a, const spf_amg_options *options, spf_operator **out)
 {
-    spfi_modes modes = {0};
-    int block_size = 0;
     SPFI_TRY(spfi_preconditioner_new(a, apply_amg, sizeof(spfi_hierarchy), out));
     spf_operator *op = *out;
     spfi_hierarchy *h = op->storage;
@@ -67,12 +73,70 @@ static spf_status set_up(const spf_matrix *a, const spf_amg_options *options, sp
     h->ctx = a->ctx;
     h->matrix = a;
     h->options = *options;
-    SPFI_TRY(spfi_csr_of(a, &h->levels->a));
-    SPFI_TRY(spfi_read_modes(a->ctx, &h->levels->a, options, &block_size, &modes));
+    return SPF_OK;
+}
+
+static spf_status finish(spf_operator *op, spfi_modes modes)
+{
+    spfi_hierarchy *h = op->storage;
     fill_in_defaults(&h->options, modes);
-    SPFI_TRY(spfi_hierarchy_build(h, block_size, modes));
+    SPFI_TRY(spfi_hierarchy_build(h, modes));
     op->microseconds += cycle_microseconds(h);
     return SPF_OK;
+}
+
+static spf_status set_up(const spf_matrix *a, const spf_amg_options *options, spf_operator **out)
+{
+    spfi_modes modes = {0};
+    SPFI_TRY(start(a, options, out));
+    spfi_level *finest = spfi_add_level((*out)->storage, 0);
+    finest->length = a->rows;
+    SPFI_TRY(spfi_csr_of(a, &finest->a));
+    SPFI_TRY(spfi_read_modes(a->ctx, &finest->a, options, NULL, &finest->block_size, &modes));
+    return finish(*out, modes);
+}
+
+static spf_status start_shares(spf_operator *op, const spfi_distributed *a)
+{
+    spfi_hierarchy *h = op->storage;
+    SPFI_TRY(spfi_host_alloc(1, sizeof *h->shares, &h->shares));
+    h->shares->network = spfi_network_retain(a->network);
+    h->shares->ctx = h->ctx;
+    h->shares->remote = spfi_matrix_retain(a->remote);
+    h->shares->levels->all = h->shares;
+    op->sum = spfi_network_sum;
+    op->sum_data = a->network;
+    op->replayable = false;
+    op->microseconds = (double)INFINITY;
+    return SPF_OK;
+}
+
+static spf_status set_up_share(const spfi_distributed *a, const spf_amg_options *options, spf_operator **out)
+{
+    spfi_modes modes = {0};
+    SPFI_TRY(start(a->local, options, out));
+    SPFI_TRY(start_shares(*out, a));
+    spfi_level *finest = spfi_add_level((*out)->storage, 0);
+    SPFI_TRY(spfi_read_modes_together(a, options, &finest->block_size, &modes));
+    SPFI_TRY(spfi_share_finest(finest, a));
+    return finish(*out, modes);
+}
+
+static spf_status check_and_set_up_share(const spfi_distributed *a, const spf_amg_options *options, spf_operator **out)
+{
+    spf_amg_options checked = SPF_AMG_OPTIONS_INIT;
+    spfi_call call;
+    SPFI_TRY(read_options(options, &checked));
+    SPFI_TRY(spfi_enter(a->local->ctx, SPFI_SYNCHRONOUS, &call));
+    SPFI_TRY(spfi_leave(&call, set_up_share(a, &checked, out)));
+    spfi_free_scratch(((spfi_hierarchy *)(*out)->storage)->shares);
+    return SPF_OK;
+}
+
+spf_status spfi_distributed_amg(const spfi_distributed *a, const spf_amg_options *options, spf_operator **out)
+{
+    spfi_begin_together(a->network);
+    return spfi_operator_keep_if(spfi_end_together(a->network, check_and_set_up_share(a, options, out)), out);
 }
 
 spf_status spf_operator_amg(const spf_matrix *a, const spf_amg_options *options, spf_operator **out)
@@ -104,13 +168,13 @@ spf_status spf_operator_amg_level(const spf_operator *op, int index, spf_amg_lev
         return SPFI_INVALID("there is no level %d among the %d", index, h->count);
     const spfi_level *own = h->levels + index;
     const spf_matrix *stored = own->iteration;
-    const spf_amg_level known = {sizeof known,
-                                 own->a.rows,
-                                 own->a.nnz,
+    const spfi_share *share = own->share;
+    const spfi_volume sent = spfi_cycle_volume(own, own->is_inverted ? 0 : 2 * own->degree - spfi_is_coarsest(h, own));
+    const spf_amg_level known = {sizeof known, spfi_total_rows(own), share != NULL ? share->total_entries : own->a.nnz,
                                  own->block_size,
                                  stored != NULL ? stored->format : SPF_FORMAT_CSR,
                                  stored != NULL ? stored->type : own->a.type,
-                                 spfi_level_bytes(own)};
+                                 spfi_level_bytes(own), share != NULL ? share->processes : 1, sent.messages, sent.bytes};
     spfi_sized_write(level, &known, sizeof known);
     return SPF_OK;
 }

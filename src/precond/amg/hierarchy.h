@@ -34,7 +34,11 @@ typedef struct {
     spfi_pool memory;
     /* The values of `a`, `p` and `galerkin` are there only during a set-up or an update. */
     spfi_csr a;
-    spf_matrix *coarse; /* which holds `a` on the others */
+    spf_matrix *coarse; /* which holds `a`, unless the caller's matrix does */
+    /* NULL unless the level spans processes. Then A's columns go on past its rows, and so do the
+     * arrays over the unknowns, to `length`; see distributed/share.h. */
+    struct spfi_share *share;
+    int64_t length;
     int block_size, degree;
     spfi_csr nodes; /* the pattern of its blocks, during the set-up */
     /* S with the sign of A's diagonal, or 0 for a row that is no more than rounding errors. */
@@ -47,6 +51,7 @@ typedef struct {
 
     /* The cycle's: I - S A S and the scaled P and P^H, or else S A S's inverse, transposed. */
     spf_matrix *iteration, *prolongation, *restriction;
+    bool is_inverted;
     void *inverse;
     void *vectors[3]; /* the first is the right-hand side */
 } spfi_level;
@@ -54,6 +59,7 @@ typedef struct {
 typedef struct {
     spf_context *ctx;
     const spf_matrix *matrix;
+    struct spfi_shares *shares; /* or NULL */
     spf_amg_options options; /* with the defaults filled in, and without the blocks */
     int count;
     spfi_level levels[SPFI_MOST_LEVELS];
@@ -74,14 +80,22 @@ static inline size_t spfi_wide_size(const spfi_csr *a)
 
 /* All are synchronous, apart from spfi_amg_cycle. */
 
-/* hierarchy.c. Building starts from the first level's `a`. */
-spf_status spfi_hierarchy_build(spfi_hierarchy *h, int block_size, spfi_modes modes);
+/* hierarchy.c. Building starts from a first level that has its `a` and its length. */
+spfi_level *spfi_add_level(spfi_hierarchy *h, int block_size);
+spf_status spfi_hierarchy_build(spfi_hierarchy *h, spfi_modes modes);
 spf_status spfi_hierarchy_update(spfi_hierarchy *h);
 int64_t spfi_level_bytes(const spfi_level *level);
 void spfi_hierarchy_release(spfi_hierarchy *h);
 
-/* modes.c: the finest level's block size and modes, in temporaries. */
-spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_options *options,
+/* The point that rotations are about. */
+typedef struct {
+    bool is_set;
+    double point[3];
+} spfi_origin;
+
+/* modes.c: the finest level's block size and modes, in temporaries. The origin is the first node
+ * if it is NULL or not set, and then receives that. */
+spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_options *options, spfi_origin *origin,
                            int *block_size, spfi_modes *modes);
 /* Factors the modes, aggregate by aggregate, into the level's tentative prolongator and the next
  * level's modes, for which `coarse` has room. */
@@ -100,9 +114,9 @@ spf_status spfi_scale_finest(spfi_level *level, spfi_diagonal *diagonal);
 spf_status spfi_scale_coarser(spfi_level *level, spfi_diagonal *diagonal);
 
 /* lanczos.c */
-spf_status spfi_tighten_scale(const spf_matrix *a, double *scale);
+spf_status spfi_tighten_scale(const spfi_level *level, const spf_matrix *a);
 
-/* aggregation.c: fills in the aggregates, and the pattern of P. */
+/* aggregation.c: fills in the aggregates. */
 spf_status spfi_aggregate(spfi_level *level, const double *roots, double threshold,
                           spfi_modes modes);
 

@@ -3,8 +3,16 @@ sparsefmtinclude_HEADERS += include/sparsefmt/amg.h
 libspfi_la_SOURCES += \
 	src/precond/amg/aggregation.c \
 	src/precond/amg/amg.c \
+	src/precond/amg/amg.h \
 	src/precond/amg/coarsest.c \
 	src/precond/amg/cycle.c \
+	src/precond/amg/distributed/aggregates.c \
+	src/precond/amg/distributed/ghosts.c \
+	src/precond/amg/distributed/matrices.c \
+	src/precond/amg/distributed/modes.c \
+	src/precond/amg/distributed/numbering.c \
+	src/precond/amg/distributed/prolongator.c \
+	src/precond/amg/distributed/share.h \
 	src/precond/amg/hierarchy.c \
 	src/precond/amg/hierarchy.h \
 	src/precond/amg/lanczos.c \

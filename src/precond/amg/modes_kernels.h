@@ -5,7 +5,7 @@
 #include "precond/amg/weight.h"
 
 typedef struct {
-    const double *coordinates;
+    const double *coordinates, *origin;
     int dimensions, block_size;
     spfi_modes modes;
 } amg_rigid_mode_args;
@@ -23,13 +23,12 @@ typedef struct {
 
 #ifdef SPFI_TYPED
 
-/* A constant for each unknown of a node, or translations and then rotations about the first node.
- */
+/* A constant for each unknown of a node, or translations and then rotations. */
 SPFI_INLINE void amg_rigid_mode(const amg_rigid_mode_args *k, int64_t row)
 {
     const int dimensions = k->dimensions;
     const int unknown = (int)(row % k->block_size);
-    const double *origin = k->coordinates;
+    
     spfi_wide *values = k->modes.values + row * k->modes.count;
     for (int mode = 0; mode < k->modes.count; mode++)
         values[mode] = mode == unknown;
@@ -37,7 +36,7 @@ SPFI_INLINE void amg_rigid_mode(const amg_rigid_mode_args *k, int64_t row)
         const int axis = dimensions == 2 ? 2 : mode - 3;
         const int other = 3 - axis - unknown;
         if (unknown != axis)
-            values[mode] = (origin[row / k->block_size * dimensions + other] - origin[other]) *
+            values[mode] = (k->coordinates[row / k->block_size * dimensions + other] - k->origin[other]) *
                            (other == (axis + 1) % 3 ? 1 : -1);
     }
 }

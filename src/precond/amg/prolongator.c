@@ -1,5 +1,6 @@
 /* The prolongator: the tentative one after a step of damped Jacobi. */
 #include "backend/primitives.h"
+#include "precond/amg/distributed/share.h"
 #include "precond/amg/pattern_kernels.h"
 #include "precond/amg/prolongator_kernels.h"
 
@@ -11,7 +12,7 @@ static spf_status count_entries(spfi_level *level, amg_pattern *args)
     spf_context *ctx = level->memory.ctx;
     double terms = 0;
     args->aggregates.longest_smoothed =
-        spfi_max(ALWAYS_SMOOTHED, MEANS * level->a.nnz / args->nodes.rows);
+        spfi_max(ALWAYS_SMOOTHED, MEANS * level->a.nnz / spfi_max(args->nodes.rows, 1));
     SPFI_TRY(run_amg_count_reach(ctx, args->nodes.rows, args));
     SPFI_TRY(spfi_read_back(ctx, &terms, args->terms, sizeof terms));
     if (terms > MOST_TERMS_PER_ENTRY * (double)args->nodes.nnz) {
@@ -40,7 +41,8 @@ spf_status spfi_prolongator_pattern(spfi_level *level, int modes)
     SPFI_TRY(spfi_alloc(&level->memory, p->nnz, sizeof *p->columns, &p->columns));
     SPFI_TRY(run_amg_list_reach(ctx, nodes->rows, &args));
     level->p = *p;
-    return spfi_alloc(&level->memory, p->nnz, spf_type_size(p->type), &level->p.values);
+    SPFI_TRY(spfi_alloc(&level->memory, p->nnz, spf_type_size(p->type), &level->p.values));
+    return spfi_fetch_prolongator_pattern(level, modes);
 }
 
 spf_status spfi_prolongator_values(const spfi_level *level)
@@ -50,6 +52,6 @@ spf_status spfi_prolongator_values(const spfi_level *level)
     const amg_smoothing args = {level->a,          level->p,     level->aggregates,
                                 level->block_size, level->scale, damping / SPFI_AMG_RADIUS};
     const spfi_csr *p = &level->p;
-    return (level->aggregates.strong != NULL ? run_amg_smooth_constant : run_amg_smooth_modes)(
-        level->memory.ctx, p->type, p->offsets, p->rows, p->nnz, &args);
+    SPFI_TRY((level->aggregates.strong != NULL ? run_amg_smooth_constant : run_amg_smooth_modes)(level->memory.ctx, p->type, p->offsets, p->rows, p->nnz, &args));
+    return spfi_fetch_prolongator_values(level);
 }

@@ -12,7 +12,7 @@ typedef struct {
     /* Except on the finest level: */
     spfi_csr restriction;
     spfi_diagonal finer;
-} amg_scaling, amg_root_args, amg_weigh_args, amg_scale_args, amg_scale_long_args,
+} amg_scaling, amg_root_args, amg_weigh_args, amg_judge_args, amg_scale_args, amg_scale_long_args,
     amg_is_bad_row_args;
 
 #ifdef SPFI_TYPED
@@ -24,6 +24,7 @@ SPFI_INLINE void amg_root(const amg_scaling *k, int64_t row)
     k->diagonal.roots[row] = copysign(sqrt(spfi_magnitude(value)), spfi_real_part(value));
 }
 
+/* Leaves the square of the weight over the root, or this process's part of that. */
 SPFI_TEAM_INLINE void amg_weigh(const amg_scaling *k, int64_t row)
 {
     const spfi_csr *r = &k->restriction;
@@ -38,9 +39,14 @@ SPFI_TEAM_INLINE void amg_weigh(const amg_scaling *k, int64_t row)
         sum += share * share;
     }
     sum = spfi_team_add(sum);
-    spfi_team_sync();
-    if (spfi_team_lane() != 0)
-        return;
+    if (spfi_team_lane() == 0)
+        k->diagonal.weights[row] = sum;
+}
+
+SPFI_INLINE void amg_judge(const amg_scaling *k, int64_t row)
+{
+    const double root = fabs(k->diagonal.roots[row]);
+    const double sum = k->diagonal.weights[row];
     const bool is_kept = sum > 0 && spfi_judge_pivot(&k->diagonal, 1 / sum, 16 * SPFI_EPSILON);
     k->diagonal.weights[row] = is_kept ? root * sqrt(sum) : 0;
     if (!is_kept)
@@ -93,6 +99,7 @@ SPFI_INLINE bool amg_is_bad_row(const amg_scaling *k, int64_t row)
 
 SPFI_TYPED_KERNEL(MAP, amg_root)
 SPFI_TYPED_KERNEL(TEAM, amg_weigh)
+SPFI_TYPED_KERNEL(MAP, amg_judge)
 SPFI_TYPED_KERNEL(MAP, amg_scale)
 SPFI_TYPED_KERNEL(TEAM, amg_scale_long)
 SPFI_TYPED_KERNEL(FIND, amg_is_bad_row)

@@ -23,6 +23,8 @@ SPFI_INLINE void amg_skew(const amg_skew_args *k, int64_t sample, amg_skew_state
     const int64_t position = sample * (k->a.nnz / k->samples);
     const int32_t row = spfi_row_of_position(k->a.offsets, 0, k->a.rows - 1, position);
     const int32_t column = k->a.columns[position];
+    if (column >= k->a.rows) /* another process has the mirror */
+        return;
     const int64_t mirror = spfi_mirror_of(&k->a, row, column, position);
     const double scale = row != column ? fabs(k->scale[row] * k->scale[column]) : 0;
     const spfi_wide value = spfi_entry_value(&k->a, position);

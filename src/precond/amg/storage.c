@@ -1,6 +1,7 @@
 /* The cycle's own matrices and vectors. */
 #include "formats/csr/csr.h"
 #include "precond/amg/cycle_kernels.h"
+#include "precond/amg/distributed/share.h"
 
 #include <sparsefmt/operations.h>
 
@@ -13,12 +14,13 @@ static spf_status start_scaled(const spfi_hierarchy *h, spfi_pool *pool, const s
     return spfi_alloc(pool, from->nnz, spf_type_size(h->type), &out->values);
 }
 
-/* P and P^H share the set-up's patterns. */
-static spf_status start_transfer(const spfi_hierarchy *h, spfi_level *level, const spfi_csr *from,
-                                 spf_matrix **out)
+/* P and P^H share the set-up's patterns. The cycle multiplies by the rows that `used` has. */
+static spf_status start_transfer(const spfi_hierarchy *h, spfi_level *level, const spfi_csr *from, const spfi_csr *used, spf_matrix **out)
 {
     spfi_csr scaled;
     SPFI_TRY(start_scaled(h, &level->memory, from, &scaled));
+    scaled.rows = used->rows;
+    scaled.nnz = used->nnz;
     return spfi_csr_wrap(h->ctx, &scaled, out);
 }
 
@@ -56,7 +58,7 @@ static spf_status store_iteration(const spfi_hierarchy *h, spfi_level *level)
 
 static spf_status allocate_vectors(const spfi_hierarchy *h, spfi_level *level)
 {
-    const int64_t bytes = spfi_round_up(level->a.rows * (int64_t)spf_type_size(h->type), 256);
+    const int64_t bytes = spfi_round_up(spfi_max(level->length, 1) * (int64_t)spf_type_size(h->type), 256);
     SPFI_TRY(spfi_alloc(&level->memory, bytes, SPFI_COUNT(level->vectors), &level->vectors[0]));
     for (size_t i = 1; i < SPFI_COUNT(level->vectors); i++)
         level->vectors[i] = (char *)level->vectors[i - 1] + bytes;
@@ -69,8 +71,9 @@ static spf_status store_transfers(const spfi_hierarchy *h, spfi_level *level)
 {
     const spfi_csr *r = &level->galerkin.outer.a;
     if (level->prolongation == NULL) {
-        SPFI_TRY(start_transfer(h, level, &level->p, &level->prolongation));
-        SPFI_TRY(start_transfer(h, level, r, &level->restriction));
+        const spfi_csr p = spfi_whole_prolongator(level);
+        SPFI_TRY(start_transfer(h, level, &p, &level->p, &level->prolongation));
+        SPFI_TRY(start_transfer(h, level, r, r, &level->restriction));
     }
     const amg_scale_transfers_args args = {
         *r,
@@ -88,10 +91,11 @@ static spf_status store_level(const spfi_hierarchy *h, spfi_level *level)
 {
     if (!spfi_is_coarsest(h, level))
         SPFI_TRY(store_transfers(h, level));
-    if (level->inverse == NULL)
+    if (!level->is_inverted)
         SPFI_TRY(store_iteration(h, level));
     if (level->coarse != NULL)
         spfi_free(&level->coarse->memory, level->a.values);
+    SPFI_TRY(spfi_plan_cycle(level, h->type));
     return level->vectors[0] == NULL ? allocate_vectors(h, level) : SPF_OK;
 }
 
@@ -99,7 +103,7 @@ spf_status spfi_prepare_cycle(spfi_hierarchy *h)
 {
     if (h->magnitude == NULL)
         SPFI_TRY(spfi_alloc(&h->levels->memory, 2, sizeof *h->magnitude, &h->magnitude));
-    for (int i = h->count - 1; i >= 0 && h->levels->a.rows > 0; i--)
+    for (int i = h->count - 1; i >= 0; i--)
         SPFI_TRY(store_level(h, h->levels + i));
     return SPF_OK;
 }

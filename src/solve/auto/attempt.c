@@ -1,4 +1,5 @@
 /* Setting up one of a plan's attempts: its preconditioner, its scaling and its solver. */
+#include "precond/amg/amg.h"
 #include "solve/auto/auto.h"
 #include "solve/auto/refine_kernels.h"
 #include "solve/auto/schur.h"
@@ -9,16 +10,18 @@
 /* The operators that only the inner solver keeps. */
 enum { PLAIN_A, SCALED_A, UNSCALING, SCALED_M, PARTS };
 
+/* Of a matrix that spans processes, all but multigrid see only the local part. */
 static spf_status make_preconditioner(const spfi_automatic *automatic, spf_operator **out)
 {
     const spf_matrix *a = automatic->system.ordered;
+    const spfi_remote *remote = spfi_remote_of(&automatic->system);
     const spfi_diagonal_statistics *diagonal = &automatic->statistics.diagonal;
     const double sign = diagonal->negative > diagonal->positive ? -1 : 1;
     switch (spfi_current_attempt(automatic)->preconditioner) {
     case SPFI_JACOBI:
         return spf_operator_jacobi(a, out);
     case SPFI_AMG:
-        return spf_operator_amg(a, &automatic->system.multigrid, out);
+        return remote != NULL ? spfi_distributed_amg(&remote->a, &automatic->system.multigrid, out) : spf_operator_amg(a, &automatic->system.multigrid, out);
     case SPFI_IC0:
         return spf_operator_ic0(a, NULL, out);
     case SPFI_ILU0:
@@ -34,11 +37,11 @@ static spf_status make_preconditioner(const spfi_automatic *automatic, spf_opera
 }
 
 /* Scaling the rows would spoil the symmetry that CG and MINRES need, and move the left null space.
- */
+ * An operator that spans processes cannot be composed. */
 static bool scales_rows(const spf_solver *s)
 {
     return spfi_is_badly_scaled(&s->automatic->statistics) && s->null_space.dimension == 0 &&
-           s->name != SPF_METHOD_CG && s->name != SPF_METHOD_MINRES;
+           s->name != SPF_METHOD_CG && s->name != SPF_METHOD_MINRES && s->a->sum == NULL;
 }
 
 /* W A, and M W^-1 to precondition it. */
@@ -67,6 +70,7 @@ static spf_status pass_on_null_space(const spf_solver *s)
             &s->automatic->system,
             spfi_auto_vector(s, spfi_basis_vector(s, &s->null_space.vectors, j)),
             spf_array_slice(all, j * n, n)));
+    SPFI_TRY(spfi_meet(spfi_system_network(&s->automatic->system)));
     return spf_solver_set_null_space(s->automatic->inner,
                                      (spf_dense){all, n, count, n, SPF_COLUMN_MAJOR});
 }
@@ -78,9 +82,13 @@ static spf_status make_inner(const spf_solver *s, spf_operator **parts)
     const bool scales = scales_rows(s);
     if (automatic->preconditioner == NULL)
         SPFI_TRY(make_preconditioner(automatic, &automatic->preconditioner));
-    SPFI_TRY(spf_operator_from_matrix(automatic->system.stored, &parts[PLAIN_A]));
+    if (s->a->sum != NULL)
+        parts[PLAIN_A] = spfi_operator_retain(s->a);
+    else
+        SPFI_TRY(spf_operator_from_matrix(automatic->system.stored, &parts[PLAIN_A]));
     if (scales)
         SPFI_TRY(scale_rows(s, parts));
+    SPFI_TRY(spfi_meet(spfi_system_network(&automatic->system)));
     SPFI_TRY(spf_solver_create(s->name, parts[scales ? SCALED_A : PLAIN_A],
                                scales ? parts[SCALED_M] : automatic->preconditioner, &options,
                                &automatic->inner));
@@ -101,11 +109,16 @@ static spf_status set_up(spf_solver *s)
 {
     spf_operator *parts[PARTS] = {NULL};
     s->name = spfi_current_attempt(s->automatic)->method;
-    const spf_status status = make_inner(s, parts);
+    spfi_network *network = spfi_system_network(&s->automatic->system);
+    spfi_begin_together(network);
+    const spf_status status = spfi_end_together(network, make_inner(s, parts));
     for (int i = 0; i < PARTS; i++)
         spf_operator_destroy(parts[i]);
     if (status != SPF_OK)
         drop_inner(s->automatic);
+    /* Some processes may have theirs, and would not join the others in making it again. */
+    if (status != SPF_OK && network != NULL)
+        spfi_auto_switch(s->automatic, s->automatic->attempt);
     return status;
 }
 

@@ -31,9 +31,11 @@ static inline const spfi_attempt *spfi_current_attempt(const spfi_automatic *aut
     return automatic->plan->attempts + automatic->attempt;
 }
 
+/* LSQR does not span processes. */
 static inline bool spfi_is_last_attempt(const spfi_automatic *automatic)
 {
-    return spfi_current_attempt(automatic)[1].method == 0;
+    const spf_method next = spfi_current_attempt(automatic)[1].method;
+    return next == 0 || (next == SPF_METHOD_LSQR && spfi_remote_of(&automatic->system) != NULL);
 }
 
 static inline spf_array spfi_auto_vector(const spf_solver *s, void *data)
@@ -64,7 +66,9 @@ spf_status spfi_auto_update(spf_solver *s);
 /* refine.c: carries on a solve whose first residual has been measured, to its end. */
 spf_status spfi_auto_refine(solve_run *run);
 
-/* auto.c */
+/* auto.c: spf_solver_create_auto, for `distributed` unless that is NULL. Then `a` is its local part,
+ * and the call is collective. */
+spf_status spfi_auto_create(const spf_matrix *a, const spfi_distributed *distributed, const spf_auto_options *options, spf_solver **out);
 spf_status spfi_auto_check_square(const spf_matrix *a);
 /* NULL is ignored. */
 void spfi_auto_destroy(spfi_automatic *automatic);

@@ -77,7 +77,7 @@ static spf_status predict(const spf_matrix *a, spfi_automatic *automatic, bool *
 {
     spf_array both = {NULL, 2 * a->rows, a->type};
     SPFI_TRY(spfi_alloc(&a->ctx->temporaries, both.size, spf_type_size(a->type), &both.data));
-    SPFI_TRY(spfi_measure_system(a, spf_array_slice(both, 0, a->rows),
+    SPFI_TRY(spfi_measure_system(a, NULL, spf_array_slice(both, 0, a->rows),
                                  spf_array_slice(both, a->rows, a->rows), &automatic->statistics));
     automatic->plan = spfi_choose_plan(&automatic->statistics);
     if (!spfi_may_repay_reordering(a, automatic->plan->products))

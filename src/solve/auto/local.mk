@@ -5,9 +5,12 @@ libspfi_la_SOURCES += \
 	src/solve/auto/auto.c \
 	src/solve/auto/auto.h \
 	src/solve/auto/choice.c \
+	src/solve/auto/entry_points.c \
 	src/solve/auto/plan.c \
 	src/solve/auto/plan.h \
 	src/solve/auto/refine.c \
+	src/solve/auto/remote.c \
+	src/solve/auto/remote.h \
 	src/solve/auto/schur.c \
 	src/solve/auto/schur.h \
 	src/solve/auto/statistics.c \

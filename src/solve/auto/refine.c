@@ -1,5 +1,6 @@
 /* An automatic solve, by iterative refinement: the inner solver finds a correction for the true
  * residual, until that passes the tests or the plan runs out. One pass is mostly enough. */
+#include "operator/collective.h"
 #include "solve/auto/auto.h"
 #include "solve/auto/refine_kernels.h"
 
@@ -37,7 +38,7 @@ static spf_status norm_of(const spf_solver *s, spfi_dense v, void *weights, doub
     SPFI_TRY(spfi_load_column(s->ctx, v, work.data));
     if (weights != NULL)
         SPFI_TRY(spf_vector_multiply(s->ctx, work, spfi_auto_vector(s, weights), work));
-    return spf_vector_norm(s->ctx, work, SPF_NORM_FROBENIUS, norm);
+    return s->a->sum != NULL ? spfi_norm_over_processes(s->a, work, norm) : spf_vector_norm(s->ctx, work, SPF_NORM_FROBENIUS, norm);
 }
 
 static spf_status measure_scaled(refinement *f)
@@ -77,7 +78,7 @@ static spf_status form_right_hand_side(const refinement *f, spf_array *rhs)
     if (run->small_rows_lag) {
         const auto_drop_settled_args args = {
             s->k.r, f->automatic->weights, run->b.values, run->b.row_stride,
-            scaled_tolerance(f, 1) / (2 * sqrt((double)rhs->size))};
+            scaled_tolerance(f, 1) / (2 * sqrt((double)f->automatic->statistics.rows))};
         SPFI_TRY(run_auto_drop_settled(s->ctx, rhs->type, rhs->size, &args));
     }
     if (f->automatic->system.permutation.size > 0) {

@@ -3,7 +3,7 @@
 #include "convert/choose.h"
 #include "convert/structure.h"
 #include "convert/to_csr.h"
-#include "precond/amg/hierarchy.h"
+#include "precond/amg/distributed/share.h"
 #include "solve/auto/system_kernels.h"
 
 #include <sparsefmt/operations.h>
@@ -68,12 +68,15 @@ static spf_status keep_modes(spfi_system *system, spfi_modes modes)
     return run_auto_move_mode(system->given->ctx, rows * row_length, &args);
 }
 
+static spf_amg_options blocks_of(const spf_auto_options *options)
+{
+    return (spf_amg_options){.size = sizeof(spf_amg_options), .coordinates = options->coordinates, .near_null_space = options->near_null_space};
+}
+
 static spf_status order(spfi_system *system, const spf_auto_options *options, int64_t products)
 {
     const spf_matrix *a = system->given;
-    const spf_amg_options blocks = {.size = sizeof blocks,
-                                    .coordinates = options->coordinates,
-                                    .near_null_space = options->near_null_space};
+    const spf_amg_options blocks = blocks_of(options);
     const bool has_modes = blocks.coordinates.cols != 0 || blocks.near_null_space.cols != 0;
     bool reorders = spfi_may_repay_reordering(a, products);
     spfi_modes modes = {0};
@@ -81,7 +84,7 @@ static spf_status order(spfi_system *system, const spf_auto_options *options, in
     if (has_modes || reorders)
         SPFI_TRY(spfi_csr_of(a, &csr));
     if (has_modes)
-        SPFI_TRY(spfi_read_modes(a->ctx, &csr, &blocks, &system->multigrid.block_size, &modes));
+        SPFI_TRY(spfi_read_modes(a->ctx, &csr, &blocks, NULL, &system->multigrid.block_size, &modes));
     if (reorders)
         SPFI_TRY(spfi_reordering_pays(a->ctx, &csr, &reorders));
     if (reorders)
@@ -105,7 +108,7 @@ static spf_status choose_format(const spf_matrix *a, int64_t products, spf_forma
     return SPF_OK;
 }
 
-static spf_status create(spfi_system *system, const spf_auto_options *options, int64_t products)
+static spf_status arrange(spfi_system *system, const spf_auto_options *options, int64_t products)
 {
     spf_format format = options->format;
     SPFI_TRY(order(system, options, products));
@@ -117,15 +120,44 @@ static spf_status create(spfi_system *system, const spf_auto_options *options, i
     return SPF_OK;
 }
 
-spf_status spfi_system_create(const spf_matrix *a, const spf_auto_options *options,
-                              int64_t products, spfi_system *out)
+/* A matrix that spans processes keeps its numbering and its formats. */
+static spf_status keep_as_it_is(spfi_system *system, const spf_auto_options *options)
 {
-    spfi_call scope;
+    const spfi_distributed *a = &system->remote.a;
+    const spf_amg_options blocks = blocks_of(options);
+    spfi_modes modes = {0};
+    if (options->format != SPF_FORMAT_AUTO)
+        return SPFI_INVALID("a distributed matrix keeps the formats that it was made with, so the format must be SPF_FORMAT_AUTO");
+    system->ordered = spfi_matrix_retain(system->given);
+    system->stored = spfi_matrix_retain(system->given);
+    system->multigrid.full_precision = a->starts[a->network->ranks] <= MOST_ROWS_IN_FULL_PRECISION;
+    SPFI_TRY(spfi_read_modes_together(a, &blocks, &system->multigrid.block_size, &modes));
+    return keep_modes(system, modes);
+}
+
+spf_status spfi_system_start(const spf_matrix *a, const spfi_distributed *distributed, spfi_system *out)
+{
     *out = (spfi_system){.given = spfi_matrix_retain(a),
                          .multigrid = spfi_multigrid_options(a),
                          .memory.ctx = a->ctx};
-    SPFI_TRY(spfi_enter(a->ctx, SPFI_SYNCHRONOUS, &scope));
-    return spfi_leave(&scope, create(out, options, products));
+    return distributed != NULL ? spfi_remote_create(distributed, &out->memory, &out->remote) : SPF_OK;
+}
+
+spf_status spfi_system_arrange(spfi_system *system, const spf_auto_options *options, int64_t products)
+{
+    spfi_call scope;
+    SPFI_TRY(spfi_enter(system->given->ctx, SPFI_SYNCHRONOUS, &scope));
+    return spfi_leave(&scope, spfi_remote_of(system) != NULL ? keep_as_it_is(system, options) : arrange(system, options, products));
+}
+
+spf_status spfi_system_fingerprint(const spfi_system *system, spf_array x, spf_array y, uint64_t *out)
+{
+    uint64_t remote = 0;
+    SPFI_TRY(spfi_fingerprint(system->given, x, y, out));
+    if (spfi_remote_of(system) != NULL)
+        SPFI_TRY(spfi_remote_fingerprint(&system->remote, &remote));
+    *out += 3 * remote;
+    return SPF_OK;
 }
 
 static spf_status copy_values(const spf_matrix *from, spf_matrix *to)
@@ -159,6 +191,7 @@ void spfi_system_release(spfi_system *system)
     if (system->given == NULL)
         return;
     spfi_pool_release(&system->memory);
+    spfi_remote_release(&system->remote);
     spfi_matrix_release(system->stored);
     spfi_matrix_release(system->ordered);
     spfi_matrix_release(system->given);
