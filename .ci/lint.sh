@@ -60,11 +60,13 @@ lint_c() {
 }
 
 # clang-tidy cannot parse current CUDA headers, so cppcheck and nvcc's warnings cover the kernels.
-# A kernel cannot take a reference, hence passedByValue.
+# A kernel cannot take a reference, hence passedByValue. A complex value starts undefined, as a
+# real one does, so that it may live in shared memory.
 lint_cuda() {
     { project_files '*.cu' && listed kernels typed_kernels; } |
         xargs -r cppcheck --quiet -j "$jobs" --error-exitcode=1 --inline-suppr \
         --language=c++ --std=c++17 --enable=warning,performance,portability --suppress=passedByValue \
+        --suppress=uninitMemberVar:src/core/value/complex.cuh \
         -Iinclude -Isrc -Itests -Itools "${typed_flags[@]}" \
         -DSPFI_HAVE_CUDA=1 -DSPFI_HAVE_CUSPARSE=1 -D__CUDACC__ -D__global__= -D__device__= \
         -D__host__= -D__shared__=static -D__forceinline__=inline -D__restrict__= \

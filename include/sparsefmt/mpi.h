@@ -119,13 +119,15 @@ SPF_API spf_status spf_mpi_jacobi(const spf_mpi_matrix *a, spf_operator **out);
  * this rank's rows, and the other options are the same on all. A node's unknowns lie on one rank.
  * It may outlive the matrix. Making, applying, updating and destroying it are collective, and
  * applying it waits for its exchanges. Synchronous. */
-SPF_API spf_status spf_mpi_amg(const spf_mpi_matrix *a, const spf_amg_options *options, spf_operator **out);
+SPF_API spf_status spf_mpi_amg(const spf_mpi_matrix *a, const spf_amg_options *options,
+                               spf_operator **out);
 
-/* As spf_solver_create_auto, across the ranks, for a matrix like Jacobi's that outlives the solver's
- * use. All that is done with the solver is collective. It follows new values, but keeps the matrix's
- * numbering and formats; its incomplete factorizations are of each rank's own columns, and it never
- * falls back to LSQR. Synchronous. */
-SPF_API spf_status spf_mpi_solver_create_auto(const spf_mpi_matrix *a, const spf_auto_options *options, spf_solver **out);
+/* As spf_solver_create_auto, across the ranks, for a matrix like Jacobi's that outlives the
+ * solver's use. All that is done with the solver is collective. It follows new values, but keeps
+ * the matrix's numbering and formats; its incomplete factorizations are of each rank's own columns,
+ * and it never falls back to LSQR. Synchronous. */
+SPF_API spf_status spf_mpi_solver_create_auto(const spf_mpi_matrix *a,
+                                              const spf_auto_options *options, spf_solver **out);
 
 SPF_END_DECLARATIONS
 

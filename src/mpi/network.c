@@ -1,6 +1,7 @@
 #include "mpi/network.h"
 
-#include <limits.h>
+#include "mpi/deliver.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -25,7 +26,8 @@ static spf_status agree(spfi_network *n, spf_status status)
 
 static spf_status reduce(spfi_network *n, double *values, int count, spfi_combination how)
 {
-    return spfi_mpi_check(MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, how == SPFI_SUM ? MPI_SUM : MPI_MAX, group_of(n)->comm),
+    return spfi_mpi_check(MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE,
+                                        how == SPFI_SUM ? MPI_SUM : MPI_MAX, group_of(n)->comm),
                           "combining the ranks' numbers");
 }
 
@@ -37,7 +39,7 @@ static spf_status partition(spfi_network *n, int64_t count, int64_t *starts)
 static spf_status deliver(spfi_network *n, const spfi_entry_notice *notices, const int *counts,
                           spfi_entry_notice **arrived, int64_t *count)
 {
-    return DELIVER;
+    return spfi_group_deliver(group_of(n), notices, counts, arrived, count);
 }
 
 static void release_halo(spfi_network_halo *h)
@@ -77,7 +79,8 @@ static spf_status add_back(spfi_network_halo *h, spf_array ghosts, spf_array blo
 static spfi_volume volume(const spfi_network_halo *h, bool back)
 {
     const spfi_traffic *sent = back ? &h->halo.in : &h->halo.out;
-    return (spfi_volume){sent->messages, sent->values.size * (int64_t)spf_type_size(sent->values.type)};
+    return (spfi_volume){sent->messages,
+                         sent->values.size * (int64_t)spf_type_size(sent->values.type)};
 }
 
 static void release(spfi_network *n)
@@ -97,8 +100,11 @@ spf_status spfi_mpi_open_network(const spf_mpi_matrix *a, spfi_network **out)
         return status;
     }
     n->transfer = a->halo.transfer;
-    n->functions = (spfi_network){a->group.rank, a->group.ranks, .references = 1, .agree = agree, .reduce = reduce, .partition = partition,
-        .deliver = deliver, .plan = plan, .fetch = fetch, .add_back = add_back, .volume = volume, .release_halo = release_halo, .release = release};
+    n->functions = (spfi_network){
+        a->group.rank,     a->group.ranks,         .references = 1,    .agree = agree,
+        .reduce = reduce,  .partition = partition, .deliver = deliver, .plan = plan,
+        .fetch = fetch,    .add_back = add_back,   .volume = volume,   .release_halo = release_halo,
+        .release = release};
     *out = &n->functions;
     return SPF_OK;
 }

@@ -1,4 +1,5 @@
-/* Multigrid and the automatic solver, which are the core's. A lone rank takes their serial forms. */
+/* Multigrid and the automatic solver, which are the core's. A lone rank takes their serial forms.
+ */
 #include "mpi/network.h"
 
 static const spfi_entry_points *core(void)
@@ -13,9 +14,13 @@ static spf_status check(const spf_mpi_matrix *a, const void *out)
     if (out == NULL)
         return SPFI_MPI_NULL("out");
     if (rows != cols)
-        return SPFI_MPI_INVALID("the block has %" PRId64 " rows but %" PRId64 " elements of x, and a solver needs as many of each", rows, cols);
+        return SPFI_MPI_INVALID("the block has %" PRId64 " rows but %" PRId64
+                                " elements of x, and a solver needs as many of each",
+                                rows, cols);
     if (core() == NULL)
-        return SPFI_MPI_FAIL(SPF_ERROR_UNSUPPORTED, "libsparsefmt-mpi is not of libsparsefmt's version, %s", spf_version());
+        return SPFI_MPI_FAIL(SPF_ERROR_UNSUPPORTED,
+                             "libsparsefmt-mpi is not of libsparsefmt's version, %s",
+                             spf_version());
     return SPF_OK;
 }
 
@@ -25,7 +30,9 @@ static spf_status describe(const spf_mpi_matrix *a, const void *out, spfi_distri
     if (a == NULL)
         return SPFI_MPI_NULL("a");
     SPFI_TRY(spfi_group_agree(&a->group, check(a, out)));
-    *d = (spfi_distributed){NULL, a->row_starts, a->parts.ghosts, a->parts.local, a->parts.remote, a->parts.boundary_rows, a->op};
+    *d = (spfi_distributed){NULL,           a->row_starts,   a->parts.ghosts,
+                            a->parts.local, a->parts.remote, a->parts.boundary_rows,
+                            a->op};
     return a->group.ranks > 1 ? spfi_mpi_open_network(a, &d->network) : SPF_OK;
 }
 
@@ -35,14 +42,17 @@ spf_status spf_mpi_amg(const spf_mpi_matrix *a, const spf_amg_options *options, 
     if (out != NULL)
         *out = NULL;
     SPFI_TRY(describe(a, out, &d));
-    return d.network != NULL ? core()->amg(&d, options, out) : spf_operator_amg(d.local, options, out);
+    return d.network != NULL ? core()->amg(&d, options, out)
+                             : spf_operator_amg(d.local, options, out);
 }
 
-spf_status spf_mpi_solver_create_auto(const spf_mpi_matrix *a, const spf_auto_options *options, spf_solver **out)
+spf_status spf_mpi_solver_create_auto(const spf_mpi_matrix *a, const spf_auto_options *options,
+                                      spf_solver **out)
 {
     spfi_distributed d;
     if (out != NULL)
         *out = NULL;
     SPFI_TRY(describe(a, out, &d));
-    return d.network != NULL ? core()->solver(&d, options, out) : spf_solver_create_auto(d.local, options, out);
+    return d.network != NULL ? core()->solver(&d, options, out)
+                             : spf_solver_create_auto(d.local, options, out);
 }

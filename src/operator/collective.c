@@ -133,6 +133,7 @@ spf_status spfi_agree_on_method(const spf_operator *a, spf_method method,
         {"the kind of preconditioner", preconditioner != NULL && !preconditioner->is_diagonal}};
     SPFI_TRY(spfi_agree_on(a, settings, SPFI_COUNT(settings)));
     SPFI_TRY(vote_on_operator(a, SPF_OK, preconditioner));
-    const spfi_setting reach = {"whether the preconditioner spans them", preconditioner != NULL && preconditioner->sum != NULL};
+    const spfi_setting reach = {"whether the preconditioner spans them",
+                                preconditioner != NULL && preconditioner->sum != NULL};
     return spfi_agree_on(a, &reach, 1);
 }

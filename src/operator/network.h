@@ -53,10 +53,11 @@ struct spfi_network {
     /* These two fail on all processes or none. The first sends counts[p] notices to each process p
      * in turn, and gives those that arrive, in the senders' order and for free(). The others are as
      * in mpi/halo.h. */
-    spf_status (*deliver)(spfi_network *network, const spfi_entry_notice *notices, const int *counts,
-                          spfi_entry_notice **arrived, int64_t *count);
-    spf_status (*plan)(spfi_network *network, spf_context *ctx, spf_type type, const int64_t *starts,
-                       const int64_t *ghosts, int count, spfi_network_halo **out);
+    spf_status (*deliver)(spfi_network *network, const spfi_entry_notice *notices,
+                          const int *counts, spfi_entry_notice **arrived, int64_t *count);
+    spf_status (*plan)(spfi_network *network, spf_context *ctx, spf_type type,
+                       const int64_t *starts, const int64_t *ghosts, int count,
+                       spfi_network_halo **out);
     spf_status (*fetch)(spfi_network_halo *halo, spf_array block, spf_array ghosts);
     spf_status (*add_back)(spfi_network_halo *halo, spf_array ghosts, spf_array block);
 
@@ -78,8 +79,10 @@ typedef struct {
 /* Both are collective, and fail on all processes or none. They take over the caller's reference to
  * the network. */
 typedef struct {
-    spf_status (*amg)(const spfi_distributed *a, const spf_amg_options *options, spf_operator **out);
-    spf_status (*solver)(const spfi_distributed *a, const spf_auto_options *options, spf_solver **out);
+    spf_status (*amg)(const spfi_distributed *a, const spf_amg_options *options,
+                      spf_operator **out);
+    spf_status (*solver)(const spfi_distributed *a, const spf_auto_options *options,
+                         spf_solver **out);
 } spfi_entry_points;
 
 /* NULL unless that is the core's own version. No part of the public interface. */

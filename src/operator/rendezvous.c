@@ -15,8 +15,9 @@ void spfi_begin_together(spfi_network *network)
 
 spf_status spfi_end_together(spfi_network *network, spf_status status)
 {
-    return network == NULL || network->has_failed ? status
-                                                  : shared(network, network->agree(network, status));
+    return network == NULL || network->has_failed
+               ? status
+               : shared(network, network->agree(network, status));
 }
 
 spf_status spfi_meet(spfi_network *network)
@@ -36,8 +37,8 @@ spf_status spfi_partition_among(spfi_network *network, int64_t count, int64_t *s
     return network->partition(network, count, starts);
 }
 
-spf_status spfi_deliver_notices(spfi_network *network, const spfi_entry_notice *notices, const int *counts,
-                                spfi_entry_notice **arrived, int64_t *count)
+spf_status spfi_deliver_notices(spfi_network *network, const spfi_entry_notice *notices,
+                                const int *counts, spfi_entry_notice **arrived, int64_t *count)
 {
     SPFI_TRY(spfi_meet(network));
     return shared(network, network->deliver(network, notices, counts, arrived, count));
@@ -48,18 +49,21 @@ spf_status spfi_plan_halo(spfi_network *network, spf_context *ctx, spf_type type
                           spfi_network_halo **out)
 {
     if (count > INT32_MAX)
-        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT, "a process would need more than %d values from others", INT32_MAX);
+        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT,
+                         "a process would need more than %d values from others", INT32_MAX);
     SPFI_TRY(spfi_meet(network));
     return shared(network, network->plan(network, ctx, type, starts, ghosts, (int)count, out));
 }
 
-spf_status spfi_fetch(spfi_network *network, spfi_network_halo *halo, spf_array block, spf_array ghosts)
+spf_status spfi_fetch(spfi_network *network, spfi_network_halo *halo, spf_array block,
+                      spf_array ghosts)
 {
     SPFI_TRY(spfi_meet(network));
     return network->fetch(halo, block, ghosts);
 }
 
-spf_status spfi_add_back(spfi_network *network, spfi_network_halo *halo, spf_array ghosts, spf_array block)
+spf_status spfi_add_back(spfi_network *network, spfi_network_halo *halo, spf_array ghosts,
+                         spf_array block)
 {
     SPFI_TRY(spfi_meet(network));
     return network->add_back(halo, ghosts, block);

@@ -1,8 +1,9 @@
 /* Collective steps between which any process may fail alone.
  *
- * A stretch of work lies between spfi_begin_together and spfi_end_together, and stretches nest. Each
- * step in it starts with a meeting. A process that has failed returns to the end of the stretch, and
- * comes to that meeting with its status, so that the others fail too instead of waiting for ever.
+ * A stretch of work lies between spfi_begin_together and spfi_end_together, and stretches nest.
+ * Each step in it starts with a meeting. A process that has failed returns to the end of the
+ * stretch, and comes to that meeting with its status, so that the others fail too instead of
+ * waiting for ever.
  *
  * A NULL network stands for one process alone, for which the first four functions do nothing. */
 #ifndef SPFI_OPERATOR_RENDEZVOUS_H
@@ -20,13 +21,15 @@ spf_status spfi_meet(spfi_network *network);
 /* The network's own, each after a meeting. */
 spf_status spfi_reduce(spfi_network *network, double *values, int count, spfi_combination how);
 spf_status spfi_partition_among(spfi_network *network, int64_t count, int64_t *starts);
-spf_status spfi_deliver_notices(spfi_network *network, const spfi_entry_notice *notices, const int *counts,
-                                spfi_entry_notice **arrived, int64_t *count);
+spf_status spfi_deliver_notices(spfi_network *network, const spfi_entry_notice *notices,
+                                const int *counts, spfi_entry_notice **arrived, int64_t *count);
 spf_status spfi_plan_halo(spfi_network *network, spf_context *ctx, spf_type type,
                           const int64_t *starts, const int64_t *ghosts, int64_t count,
                           spfi_network_halo **out);
-spf_status spfi_fetch(spfi_network *network, spfi_network_halo *halo, spf_array block, spf_array ghosts);
-spf_status spfi_add_back(spfi_network *network, spfi_network_halo *halo, spf_array ghosts, spf_array block);
+spf_status spfi_fetch(spfi_network *network, spfi_network_halo *halo, spf_array block,
+                      spf_array ghosts);
+spf_status spfi_add_back(spfi_network *network, spfi_network_halo *halo, spf_array ghosts,
+                         spf_array block);
 
 /* NULL is ignored by these. */
 void spfi_release_halo(spfi_network *network, spfi_network_halo *halo);

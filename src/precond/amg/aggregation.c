@@ -27,7 +27,8 @@ static spf_status allocate_graph(spfi_level *level, amg_graph *g)
 {
     spf_context *ctx = level->memory.ctx;
     const int64_t nodes = level->a.cols / level->block_size;
-    SPFI_TRY(spfi_alloc_with_ghosts(level, &ctx->temporaries, 4 * nodes + 2, sizeof *g->keys, &g->keys));
+    SPFI_TRY(
+        spfi_alloc_with_ghosts(level, &ctx->temporaries, 4 * nodes + 2, sizeof *g->keys, &g->keys));
     g->greatest = g->keys + nodes + 1;
     g->strongest = (float *)(g->greatest + nodes);
     g->roots = (int32_t *)(g->strongest + nodes);
@@ -36,7 +37,8 @@ static spf_status allocate_graph(spfi_level *level, amg_graph *g)
     if (level->a.cols == level->a.rows)
         return SPF_OK;
     SPFI_TRY(spfi_fill_bytes(ctx, g->roots, SPFI_NO_AGGREGATE, nodes * (int64_t)sizeof *g->roots));
-    return spfi_fill_bytes(ctx, g->next_roots, SPFI_NO_AGGREGATE, nodes * (int64_t)sizeof *g->roots);
+    return spfi_fill_bytes(ctx, g->next_roots, SPFI_NO_AGGREGATE,
+                           nodes * (int64_t)sizeof *g->roots);
 }
 
 /* Each member of the independent set takes its neighbours. */

@@ -1,8 +1,8 @@
 /* The multigrid operator: its options, its life and its description. */
+#include "precond/amg/amg.h"
 #include "convert/to_csr.h"
 #include "core/sized.h"
 #include "operator/operator.h"
-#include "precond/amg/amg.h"
 #include "precond/amg/distributed/share.h"
 
 #include <math.h>
@@ -111,7 +111,8 @@ static spf_status start_shares(spf_operator *op, const spfi_distributed *a)
     return SPF_OK;
 }
 
-static spf_status set_up_share(const spfi_distributed *a, const spf_amg_options *options, spf_operator **out)
+static spf_status set_up_share(const spfi_distributed *a, const spf_amg_options *options,
+                               spf_operator **out)
 {
     spfi_modes modes = {0};
     SPFI_TRY(start(a->local, options, out));
@@ -122,7 +123,8 @@ static spf_status set_up_share(const spfi_distributed *a, const spf_amg_options 
     return finish(*out, modes);
 }
 
-static spf_status check_and_set_up_share(const spfi_distributed *a, const spf_amg_options *options, spf_operator **out)
+static spf_status check_and_set_up_share(const spfi_distributed *a, const spf_amg_options *options,
+                                         spf_operator **out)
 {
     spf_amg_options checked = SPF_AMG_OPTIONS_INIT;
     spfi_call call;
@@ -133,10 +135,12 @@ static spf_status check_and_set_up_share(const spfi_distributed *a, const spf_am
     return SPF_OK;
 }
 
-spf_status spfi_distributed_amg(const spfi_distributed *a, const spf_amg_options *options, spf_operator **out)
+spf_status spfi_distributed_amg(const spfi_distributed *a, const spf_amg_options *options,
+                                spf_operator **out)
 {
     spfi_begin_together(a->network);
-    return spfi_operator_keep_if(spfi_end_together(a->network, check_and_set_up_share(a, options, out)), out);
+    return spfi_operator_keep_if(
+        spfi_end_together(a->network, check_and_set_up_share(a, options, out)), out);
 }
 
 spf_status spf_operator_amg(const spf_matrix *a, const spf_amg_options *options, spf_operator **out)
@@ -169,12 +173,18 @@ spf_status spf_operator_amg_level(const spf_operator *op, int index, spf_amg_lev
     const spfi_level *own = h->levels + index;
     const spf_matrix *stored = own->iteration;
     const spfi_share *share = own->share;
-    const spfi_volume sent = spfi_cycle_volume(own, own->is_inverted ? 0 : 2 * own->degree - spfi_is_coarsest(h, own));
-    const spf_amg_level known = {sizeof known, spfi_total_rows(own), share != NULL ? share->total_entries : own->a.nnz,
+    const spfi_volume sent =
+        spfi_cycle_volume(own, own->is_inverted ? 0 : 2 * own->degree - spfi_is_coarsest(h, own));
+    const spf_amg_level known = {sizeof known,
+                                 spfi_total_rows(own),
+                                 share != NULL ? share->total_entries : own->a.nnz,
                                  own->block_size,
                                  stored != NULL ? stored->format : SPF_FORMAT_CSR,
                                  stored != NULL ? stored->type : own->a.type,
-                                 spfi_level_bytes(own), share != NULL ? share->processes : 1, sent.messages, sent.bytes};
+                                 spfi_level_bytes(own),
+                                 share != NULL ? share->processes : 1,
+                                 sent.messages,
+                                 sent.bytes};
     spfi_sized_write(level, &known, sizeof known);
     return SPF_OK;
 }

@@ -54,8 +54,10 @@ static spf_status smooth(const spfi_level *level, int degree, int first, bool is
 static spf_status restrict_residual(const spfi_level *level, spf_array residual)
 {
     const spf_array coarse = {level[1].vectors[0], level[1].a.rows, residual.type};
-    const int64_t ghost_bytes = (level->a.cols - residual.size) * (int64_t)spf_type_size(residual.type);
-    SPFI_TRY(spfi_fill_bytes(level->memory.ctx, (char *)residual.data + spfi_array_bytes(residual), 0, ghost_bytes));
+    const int64_t ghost_bytes =
+        (level->a.cols - residual.size) * (int64_t)spf_type_size(residual.type);
+    SPFI_TRY(spfi_fill_bytes(level->memory.ctx, (char *)residual.data + spfi_array_bytes(residual),
+                             0, ghost_bytes));
     SPFI_TRY(spfi_matrix_spmv(1, level->restriction, residual, 0, coarse.data));
     return spfi_add_back_restricted(level + 1, coarse);
 }

@@ -19,7 +19,8 @@ static bool needs_estimate(const spfi_level *level)
 
 static bool can_be_inverted(const spfi_level *level)
 {
-    return spfi_total_rows(level) <= MOST_DENSE_ROWS && (level->share == NULL || level->share->processes <= 1);
+    return spfi_total_rows(level) <= MOST_DENSE_ROWS &&
+           (level->share == NULL || level->share->processes <= 1);
 }
 
 static spf_status scale(const spfi_hierarchy *h, spfi_level *level, spfi_diagonal *diagonal)
@@ -92,7 +93,8 @@ static spf_status form_product(spfi_level *level, int modes, spf_matrix **out)
     const spfi_csr nodes = spfi_squared(level->nodes);
     const spfi_csr p = spfi_whole_prolongator(level);
     SPFI_TRY(level->block_size * modes > 1 && p.nnz > 0
-                 ? spfi_galerkin_make_blocks(&level->memory, &level->galerkin, &a, &nodes, &p, modes, out)
+                 ? spfi_galerkin_make_blocks(&level->memory, &level->galerkin, &a, &nodes, &p,
+                                             modes, out)
                  : spfi_galerkin_make(&level->memory, &level->galerkin, &a, &p, true, out));
     spfi_free(&level->galerkin.ap->memory, level->galerkin.inner.c.values);
     return SPF_OK;
@@ -104,7 +106,8 @@ static spf_status multiply(spfi_level *level, spfi_modes modes, void *coarse_mod
     SPFI_TRY(spfi_split_modes(level, modes, coarse_modes));
     spfi_free(&level->memory.ctx->temporaries, modes.values);
     SPFI_TRY(spfi_prolongator_values(level));
-    SPFI_TRY(form_product(level, modes.count, next->share != NULL ? &next->share->product : &next->coarse));
+    SPFI_TRY(form_product(level, modes.count,
+                          next->share != NULL ? &next->share->product : &next->coarse));
     if (next->share != NULL)
         return spfi_share_product(next, &level->galerkin.outer.c);
     next->a = level->galerkin.outer.c;
@@ -129,7 +132,8 @@ static spf_status coarsen(spfi_hierarchy *h, spfi_level *level, spfi_modes *mode
     spfi_call scope;
     (void)spfi_add_level(h, modes->count);
     if (fine.values != NULL)
-        SPFI_TRY(spfi_alloc_with_ghosts(level, &h->ctx->temporaries, spfi_max(level->p.cols, 1) * modes->count,
+        SPFI_TRY(spfi_alloc_with_ghosts(level, &h->ctx->temporaries,
+                                        spfi_max(level->p.cols, 1) * modes->count,
                                         spfi_wide_size(&level->a), &modes->values));
     SPFI_TRY(spfi_enter(h->ctx, SPFI_SYNCHRONOUS, &scope));
     return spfi_leave(&scope, multiply(level, fine, modes->values));
@@ -186,7 +190,8 @@ static spf_status multiply_again(spfi_level *level)
 spf_status spfi_hierarchy_update(spfi_hierarchy *h)
 {
     spfi_diagonal diagonal = {.stays_in_float = h->type != h->matrix->type};
-    SPFI_TRY(h->shares != NULL ? spfi_sum_finest(h->levels, h->matrix) : spfi_csr_of(h->matrix, &h->levels->a));
+    SPFI_TRY(h->shares != NULL ? spfi_sum_finest(h->levels, h->matrix)
+                               : spfi_csr_of(h->matrix, &h->levels->a));
     for (spfi_level *level = h->levels; level < h->levels + h->count; level++) {
         SPFI_TRY(scale(h, level, &diagonal));
         if (level->is_inverted)
@@ -199,9 +204,11 @@ spf_status spfi_hierarchy_update(spfi_hierarchy *h)
 
 int64_t spfi_level_bytes(const spfi_level *level)
 {
-    return level->memory.bytes + spf_matrix_bytes(level->share != NULL ? level->share->product : NULL) + spf_matrix_bytes(level->coarse) +
-           spfi_galerkin_bytes(&level->galerkin) + spf_matrix_bytes(level->iteration) +
-           spf_matrix_bytes(level->prolongation) + spf_matrix_bytes(level->restriction);
+    return level->memory.bytes +
+           spf_matrix_bytes(level->share != NULL ? level->share->product : NULL) +
+           spf_matrix_bytes(level->coarse) + spfi_galerkin_bytes(&level->galerkin) +
+           spf_matrix_bytes(level->iteration) + spf_matrix_bytes(level->prolongation) +
+           spf_matrix_bytes(level->restriction);
 }
 
 void spfi_hierarchy_release(spfi_hierarchy *h)

@@ -60,7 +60,7 @@ typedef struct {
     spf_context *ctx;
     const spf_matrix *matrix;
     struct spfi_shares *shares; /* or NULL */
-    spf_amg_options options; /* with the defaults filled in, and without the blocks */
+    spf_amg_options options;    /* with the defaults filled in, and without the blocks */
     int count;
     spfi_level levels[SPFI_MOST_LEVELS];
     spf_type type;     /* of the cycle */
@@ -95,8 +95,8 @@ typedef struct {
 
 /* modes.c: the finest level's block size and modes, in temporaries. The origin is the first node
  * if it is NULL or not set, and then receives that. */
-spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_options *options, spfi_origin *origin,
-                           int *block_size, spfi_modes *modes);
+spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_options *options,
+                           spfi_origin *origin, int *block_size, spfi_modes *modes);
 /* Factors the modes, aggregate by aggregate, into the level's tentative prolongator and the next
  * level's modes, for which `coarse` has room. */
 spf_status spfi_split_modes(spfi_level *level, spfi_modes modes, void *coarse);

@@ -53,7 +53,8 @@ spf_status spfi_tighten_scale(const spfi_level *level, const spf_matrix *a)
     char *block = NULL;
     SPFI_TRY(spfi_alloc(&a->ctx->temporaries, 3 * bytes + (int64_t)sizeof steps, 1, &block));
     amg_lanczos args = {
-        level->scale, block, block + bytes, block + 2 * bytes, (void *)(block + 3 * bytes), .factor = 1};
+        level->scale, block, block + bytes, block + 2 * bytes, (void *)(block + 3 * bytes),
+        .factor = 1};
     SPFI_TRY(run_steps(level, a, args));
     SPFI_TRY(spfi_read_back(a->ctx, steps, args.steps, sizeof steps));
     spfi_free(&a->ctx->temporaries, block);

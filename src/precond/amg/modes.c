@@ -28,7 +28,8 @@ static spf_status import(spf_context *ctx, const char *name, spf_dense block, in
     SPFI_TRY(spfi_check_dense(ctx, name, block, type, rows, block.cols));
     const int64_t width = block.cols * parts;
     out->count = (int)block.cols;
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, spfi_max(rows, 1) * width, sizeof(double), &out->values));
+    SPFI_TRY(
+        spfi_alloc(&ctx->temporaries, spfi_max(rows, 1) * width, sizeof(double), &out->values));
     const amg_import_args args = {spfi_dense_of(block), out->values, parts};
     SPFI_TRY(run_amg_import(ctx, type, rows, &args));
     SPFI_TRY(run_amg_is_unusable(ctx, type, rows * width, &args, &bad));
@@ -71,8 +72,8 @@ static spf_status settle_origin(spf_context *ctx, spfi_origin *origin, spf_array
     return spfi_stage(ctx, point);
 }
 
-static spf_status rigid_modes(spf_context *ctx, const spfi_csr *a, spfi_modes coordinates, spfi_origin *origin,
-                              int block_size, spfi_modes *out)
+static spf_status rigid_modes(spf_context *ctx, const spfi_csr *a, spfi_modes coordinates,
+                              spfi_origin *origin, int block_size, spfi_modes *out)
 {
     const int dimensions = coordinates.count;
     const int rigid = dimensions * (dimensions + 1) / 2;
@@ -82,13 +83,15 @@ static spf_status rigid_modes(spf_context *ctx, const spfi_csr *a, spfi_modes co
         return SPF_OK;
     spf_array point = {coordinates.values, a->rows > 0 ? dimensions : 0, SPF_F64};
     SPFI_TRY(settle_origin(ctx, origin, &point));
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, spfi_max(a->rows, 1) * out->count, spfi_wide_size(a), &out->values));
-    const amg_rigid_mode_args args = {coordinates.values, point.data, rotates ? dimensions : 0, block_size,
-                                      *out};
+    SPFI_TRY(spfi_alloc(&ctx->temporaries, spfi_max(a->rows, 1) * out->count, spfi_wide_size(a),
+                        &out->values));
+    const amg_rigid_mode_args args = {coordinates.values, point.data, rotates ? dimensions : 0,
+                                      block_size, *out};
     return run_amg_rigid_mode(ctx, a->type, a->rows, &args);
 }
 
-spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_options *options, spfi_origin *origin, int *block_size, spfi_modes *modes)
+spf_status spfi_read_modes(spf_context *ctx, const spfi_csr *a, const spf_amg_options *options,
+                           spfi_origin *origin, int *block_size, spfi_modes *modes)
 {
     spfi_modes coordinates = {0};
     if (options->coordinates.cols != 0 && options->near_null_space.cols != 0)
@@ -127,7 +130,8 @@ spf_status spfi_split_modes(spfi_level *level, spfi_modes modes, void *coarse)
     amg_qr args = {modes, level->block_size, aggregates->of_node, .triangles = coarse};
     if (modes.values == NULL)
         return SPF_OK;
-    SPFI_TRY(spfi_alloc_with_ghosts(level, &level->memory, level->a.cols * modes.count, spfi_wide_size(&level->a), &args.tentative));
+    SPFI_TRY(spfi_alloc_with_ghosts(level, &level->memory, level->a.cols * modes.count,
+                                    spfi_wide_size(&level->a), &args.tentative));
     aggregates->tentative = (spfi_modes){modes.count, args.tentative};
     SPFI_TRY(list_members(ctx, type, level->a.rows / level->block_size, aggregates->count, &args));
     SPFI_TRY(run_amg_gram(ctx, type, aggregates->count * modes.count * modes.count, &args));

@@ -28,7 +28,7 @@ SPFI_INLINE void amg_rigid_mode(const amg_rigid_mode_args *k, int64_t row)
 {
     const int dimensions = k->dimensions;
     const int unknown = (int)(row % k->block_size);
-    
+
     spfi_wide *values = k->modes.values + row * k->modes.count;
     for (int mode = 0; mode < k->modes.count; mode++)
         values[mode] = mode == unknown;
@@ -36,8 +36,9 @@ SPFI_INLINE void amg_rigid_mode(const amg_rigid_mode_args *k, int64_t row)
         const int axis = dimensions == 2 ? 2 : mode - 3;
         const int other = 3 - axis - unknown;
         if (unknown != axis)
-            values[mode] = (k->coordinates[row / k->block_size * dimensions + other] - k->origin[other]) *
-                           (other == (axis + 1) % 3 ? 1 : -1);
+            values[mode] =
+                (k->coordinates[row / k->block_size * dimensions + other] - k->origin[other]) *
+                (other == (axis + 1) % 3 ? 1 : -1);
     }
 }
 

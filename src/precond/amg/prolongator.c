@@ -52,6 +52,7 @@ spf_status spfi_prolongator_values(const spfi_level *level)
     const amg_smoothing args = {level->a,          level->p,     level->aggregates,
                                 level->block_size, level->scale, damping / SPFI_AMG_RADIUS};
     const spfi_csr *p = &level->p;
-    SPFI_TRY((level->aggregates.strong != NULL ? run_amg_smooth_constant : run_amg_smooth_modes)(level->memory.ctx, p->type, p->offsets, p->rows, p->nnz, &args));
+    SPFI_TRY((level->aggregates.strong != NULL ? run_amg_smooth_constant : run_amg_smooth_modes)(
+        level->memory.ctx, p->type, p->offsets, p->rows, p->nnz, &args));
     return spfi_fetch_prolongator_values(level);
 }

@@ -25,8 +25,8 @@ static spf_status find_scale(const spfi_level *level, const amg_scaling *args)
     enum { LONG_ROW = 24 };
     const spfi_csr *a = &args->a;
     SPFI_TRY(spfi_fetch_reals(level, args->diagonal.roots));
-    return (a->nnz > LONG_ROW * a->rows ? run_amg_scale_long : run_amg_scale)(level->memory.ctx, a->type, a->rows,
-                                                                              args);
+    return (a->nnz > LONG_ROW * a->rows ? run_amg_scale_long
+                                        : run_amg_scale)(level->memory.ctx, a->type, a->rows, args);
 }
 
 /* A ghost weighs nothing, since its owner counts it. */
@@ -36,8 +36,10 @@ static spf_status weigh_finest(const spfi_level *level, spfi_diagonal *diagonal)
     diagonal->weights = diagonal->roots;
     if (level->length == level->a.rows)
         return SPF_OK;
-    SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, level->length, sizeof *diagonal->weights, &diagonal->weights));
-    return spfi_copy_bytes(ctx, diagonal->weights, diagonal->roots, level->a.rows * (int64_t)sizeof *diagonal->roots);
+    SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, level->length, sizeof *diagonal->weights,
+                               &diagonal->weights));
+    return spfi_copy_bytes(ctx, diagonal->weights, diagonal->roots,
+                           level->a.rows * (int64_t)sizeof *diagonal->roots);
 }
 
 spf_status spfi_scale_finest(spfi_level *level, spfi_diagonal *diagonal)
@@ -47,7 +49,8 @@ spf_status spfi_scale_finest(spfi_level *level, spfi_diagonal *diagonal)
     amg_scaling args = {.a = level->a};
     SPFI_TRY(spfi_alloc_zeroed(&ctx->temporaries, 1, sizeof *diagonal->needs_double,
                                &diagonal->needs_double));
-    SPFI_TRY(spfi_alloc(&ctx->temporaries, level->length, sizeof *diagonal->roots, &diagonal->roots));
+    SPFI_TRY(
+        spfi_alloc(&ctx->temporaries, level->length, sizeof *diagonal->roots, &diagonal->roots));
     args.diagonal = *diagonal;
     SPFI_TRY(run_amg_root(ctx, args.a.type, rows, &args));
     SPFI_TRY(weigh_finest(level, diagonal));
@@ -83,7 +86,8 @@ spf_status spfi_scale_coarser(spfi_level *level, spfi_diagonal *diagonal)
     const int64_t length = level->length;
     if (level->scale == NULL)
         SPFI_TRY(spfi_alloc(&level->memory, length, sizeof *level->scale, &level->scale));
-    SPFI_TRY(spfi_alloc_with_ghosts(level, &ctx->temporaries, 2 * length + 1, sizeof *diagonal->roots, &diagonal->roots));
+    SPFI_TRY(spfi_alloc_with_ghosts(level, &ctx->temporaries, 2 * length + 1,
+                                    sizeof *diagonal->roots, &diagonal->roots));
     diagonal->weights = diagonal->roots + length;
     const amg_scaling args = {level->a, *diagonal, level->scale, level[-1].galerkin.outer.a, finer};
     SPFI_TRY(run_amg_root(ctx, args.a.type, level->a.rows, &args));

@@ -15,7 +15,8 @@ static spf_status start_scaled(const spfi_hierarchy *h, spfi_pool *pool, const s
 }
 
 /* P and P^H share the set-up's patterns. The cycle multiplies by the rows that `used` has. */
-static spf_status start_transfer(const spfi_hierarchy *h, spfi_level *level, const spfi_csr *from, const spfi_csr *used, spf_matrix **out)
+static spf_status start_transfer(const spfi_hierarchy *h, spfi_level *level, const spfi_csr *from,
+                                 const spfi_csr *used, spf_matrix **out)
 {
     spfi_csr scaled;
     SPFI_TRY(start_scaled(h, &level->memory, from, &scaled));
@@ -58,7 +59,8 @@ static spf_status store_iteration(const spfi_hierarchy *h, spfi_level *level)
 
 static spf_status allocate_vectors(const spfi_hierarchy *h, spfi_level *level)
 {
-    const int64_t bytes = spfi_round_up(spfi_max(level->length, 1) * (int64_t)spf_type_size(h->type), 256);
+    const int64_t bytes =
+        spfi_round_up(spfi_max(level->length, 1) * (int64_t)spf_type_size(h->type), 256);
     SPFI_TRY(spfi_alloc(&level->memory, bytes, SPFI_COUNT(level->vectors), &level->vectors[0]));
     for (size_t i = 1; i < SPFI_COUNT(level->vectors); i++)
         level->vectors[i] = (char *)level->vectors[i - 1] + bytes;

@@ -21,7 +21,8 @@ static spf_status make_preconditioner(const spfi_automatic *automatic, spf_opera
     case SPFI_JACOBI:
         return spf_operator_jacobi(a, out);
     case SPFI_AMG:
-        return remote != NULL ? spfi_distributed_amg(&remote->a, &automatic->system.multigrid, out) : spf_operator_amg(a, &automatic->system.multigrid, out);
+        return remote != NULL ? spfi_distributed_amg(&remote->a, &automatic->system.multigrid, out)
+                              : spf_operator_amg(a, &automatic->system.multigrid, out);
     case SPFI_IC0:
         return spf_operator_ic0(a, NULL, out);
     case SPFI_ILU0:

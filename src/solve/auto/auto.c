@@ -14,15 +14,17 @@ static spf_status allocate(spf_solver *s)
 
 static const spfi_method refinement = {.allocate = allocate};
 
-static spf_status choose(spf_solver *s, const spf_matrix *a, const spfi_distributed *distributed, const spf_auto_options *options)
+static spf_status choose(spf_solver *s, const spf_matrix *a, const spfi_distributed *distributed,
+                         const spf_auto_options *options)
 {
     spfi_automatic *automatic = s->automatic;
     const spf_array work = spfi_auto_vector(s, s->k.q);
     spfi_system *system = &automatic->system;
     SPFI_TRY(spfi_system_start(a, distributed, system));
-    SPFI_TRY(spfi_system_fingerprint(system, spfi_auto_vector(s, s->k.x), work, &automatic->fingerprint));
-    SPFI_TRY(spfi_measure_system(a, spfi_remote_of(system), spfi_auto_vector(s, automatic->weights), work,
-                                 &automatic->statistics));
+    SPFI_TRY(spfi_system_fingerprint(system, spfi_auto_vector(s, s->k.x), work,
+                                     &automatic->fingerprint));
+    SPFI_TRY(spfi_measure_system(a, spfi_remote_of(system), spfi_auto_vector(s, automatic->weights),
+                                 work, &automatic->statistics));
     automatic->plan = spfi_choose_plan(&automatic->statistics);
     SPFI_TRY(spfi_system_arrange(system, options, automatic->plan->products));
     SPFI_TRY(spfi_auto_prepare(s));
@@ -30,7 +32,8 @@ static spf_status choose(spf_solver *s, const spf_matrix *a, const spfi_distribu
     return SPF_OK;
 }
 
-static spf_status create(const spf_matrix *a, const spfi_distributed *distributed, const spf_auto_options *options, spf_solver **out)
+static spf_status create(const spf_matrix *a, const spfi_distributed *distributed,
+                         const spf_auto_options *options, spf_solver **out)
 {
     const spf_solver_options shared = {.size = sizeof shared,
                                        .relative_tolerance = options->relative_tolerance,
@@ -56,7 +59,8 @@ spf_status spfi_auto_check_square(const spf_matrix *a)
                         a->rows, a->cols);
 }
 
-static spf_status check_and_create(const spf_matrix *a, const spfi_distributed *distributed, const spf_auto_options *options, spf_solver **out)
+static spf_status check_and_create(const spf_matrix *a, const spfi_distributed *distributed,
+                                   const spf_auto_options *options, spf_solver **out)
 {
     spf_auto_options checked = SPF_AUTO_OPTIONS_INIT;
     spfi_call call;
@@ -67,11 +71,13 @@ static spf_status check_and_create(const spf_matrix *a, const spfi_distributed *
     return spfi_leave(&call, create(a, distributed, &checked, out));
 }
 
-spf_status spfi_auto_create(const spf_matrix *a, const spfi_distributed *distributed, const spf_auto_options *options, spf_solver **out)
+spf_status spfi_auto_create(const spf_matrix *a, const spfi_distributed *distributed,
+                            const spf_auto_options *options, spf_solver **out)
 {
     spfi_network *network = distributed != NULL ? distributed->network : NULL;
     spfi_begin_together(network);
-    const spf_status status = spfi_end_together(network, check_and_create(a, distributed, options, out));
+    const spf_status status =
+        spfi_end_together(network, check_and_create(a, distributed, options, out));
     if (status != SPF_OK) {
         spf_solver_destroy(*out);
         *out = NULL;

@@ -66,9 +66,10 @@ spf_status spfi_auto_update(spf_solver *s);
 /* refine.c: carries on a solve whose first residual has been measured, to its end. */
 spf_status spfi_auto_refine(solve_run *run);
 
-/* auto.c: spf_solver_create_auto, for `distributed` unless that is NULL. Then `a` is its local part,
- * and the call is collective. */
-spf_status spfi_auto_create(const spf_matrix *a, const spfi_distributed *distributed, const spf_auto_options *options, spf_solver **out);
+/* auto.c: spf_solver_create_auto, for `distributed` unless that is NULL. Then `a` is its local
+ * part, and the call is collective. */
+spf_status spfi_auto_create(const spf_matrix *a, const spfi_distributed *distributed,
+                            const spf_auto_options *options, spf_solver **out);
 spf_status spfi_auto_check_square(const spf_matrix *a);
 /* NULL is ignored. */
 void spfi_auto_destroy(spfi_automatic *automatic);

@@ -38,7 +38,8 @@ static spf_status norm_of(const spf_solver *s, spfi_dense v, void *weights, doub
     SPFI_TRY(spfi_load_column(s->ctx, v, work.data));
     if (weights != NULL)
         SPFI_TRY(spf_vector_multiply(s->ctx, work, spfi_auto_vector(s, weights), work));
-    return s->a->sum != NULL ? spfi_norm_over_processes(s->a, work, norm) : spf_vector_norm(s->ctx, work, SPF_NORM_FROBENIUS, norm);
+    return s->a->sum != NULL ? spfi_norm_over_processes(s->a, work, norm)
+                             : spf_vector_norm(s->ctx, work, SPF_NORM_FROBENIUS, norm);
 }
 
 static spf_status measure_scaled(refinement *f)

@@ -62,7 +62,8 @@ static spf_status take_probe(const spfi_remote *remote, spfi_network_halo *halo,
 
 /* If the remote parts R are Hermitian, v' R u is the conjugate of u' R v, here for real noise.
  * Otherwise they differ by about the norm of R's skew part. */
-static spf_status compare_probes(const spfi_remote *remote, spfi_network_halo *halo, spf_array work, bool *is_hermitian)
+static spf_status compare_probes(const spfi_remote *remote, spfi_network_halo *halo, spf_array work,
+                                 bool *is_hermitian)
 {
     spf_complex forms[2];
     double norm = 0;
@@ -79,22 +80,26 @@ static spf_status test_symmetry(const spfi_remote *remote, spf_array work, bool 
 {
     const spfi_distributed *a = &remote->a;
     spfi_network_halo *halo = NULL;
-    SPFI_TRY(spfi_plan_halo(a->network, a->local->ctx, work.type, a->starts, a->ghosts, a->remote->cols, &halo));
+    SPFI_TRY(spfi_plan_halo(a->network, a->local->ctx, work.type, a->starts, a->ghosts,
+                            a->remote->cols, &halo));
     const spf_status status = compare_probes(remote, halo, work, is_hermitian);
     spfi_release_halo(a->network, halo);
     return status;
 }
 
-spf_status spfi_combine_statistics(const spfi_remote *remote, spf_array work, spfi_system_statistics *s)
+spf_status spfi_combine_statistics(const spfi_remote *remote, spf_array work,
+                                   spfi_system_statistics *s)
 {
     spfi_network *network = remote->a.network;
     const spfi_diagonal_statistics own = s->diagonal;
-    double sums[] = {(double)s->rows, (double)own.positive, (double)own.negative, (double)own.weak, (double)own.dominant};
+    double sums[] = {(double)s->rows, (double)own.positive, (double)own.negative, (double)own.weak,
+                     (double)own.dominant};
     double most[] = {own.largest_norm, own.largest_inverse_norm, !s->is_hermitian, s->has_hubs};
     SPFI_TRY(spfi_reduce(network, sums, SPFI_COUNT(sums), SPFI_SUM));
     SPFI_TRY(spfi_reduce(network, most, SPFI_COUNT(most), SPFI_MAXIMUM));
     s->rows = (int64_t)sums[0];
-    s->diagonal = (spfi_diagonal_statistics){(int64_t)sums[1], (int64_t)sums[2], (int64_t)sums[3], (int64_t)sums[4], most[0], most[1]};
+    s->diagonal = (spfi_diagonal_statistics){(int64_t)sums[1], (int64_t)sums[2], (int64_t)sums[3],
+                                             (int64_t)sums[4], most[0],          most[1]};
     s->is_hermitian = most[2] == 0;
     s->has_hubs = most[3] != 0;
     return s->is_hermitian ? test_symmetry(remote, work, &s->is_hermitian) : SPF_OK;

@@ -1,5 +1,6 @@
 /* For a matrix that spans processes: what the automatic solver measures of its remote part, the
- * entries in other processes' columns. All the rest is measured on the local part, as for any matrix. */
+ * entries in other processes' columns. All the rest is measured on the local part, as for any
+ * matrix. */
 #ifndef SPFI_SOLVE_AUTO_REMOTE_H
 #define SPFI_SOLVE_AUTO_REMOTE_H
 
@@ -9,7 +10,8 @@
 /* Zeroed for a matrix of one process. */
 typedef struct spfi_remote {
     spfi_distributed a;
-    spf_array ghosts, sums, spare; /* a vector for the remote part's columns, and two for its rows */
+    spf_array ghosts, sums,
+        spare; /* a vector for the remote part's columns, and two for its rows */
 } spfi_remote;
 
 /* Holds the network. Even after a failure it is to be released. */
@@ -21,6 +23,7 @@ spf_status spfi_add_remote_norms(const spfi_remote *remote, spf_array norms);
 spf_status spfi_remote_fingerprint(const spfi_remote *remote, uint64_t *out);
 
 /* Makes this process's statistics those of the whole matrix. `work` is a vector. Collective. */
-spf_status spfi_combine_statistics(const spfi_remote *remote, spf_array work, spfi_system_statistics *s);
+spf_status spfi_combine_statistics(const spfi_remote *remote, spf_array work,
+                                   spfi_system_statistics *s);
 
 #endif

@@ -13,7 +13,8 @@ enum { SYMMETRY_SAMPLES = 1 << 16 };
 /* A hub has at least so many entries, and so many times the mean. */
 enum { HUB_LENGTH = 256, HUB_RATIO = 32 };
 
-static spf_status measure_diagonal(const spf_matrix *a, const spfi_remote *remote, spf_array weights, spf_array diagonal,
+static spf_status measure_diagonal(const spf_matrix *a, const spfi_remote *remote,
+                                   spf_array weights, spf_array diagonal,
                                    spfi_diagonal_statistics *out)
 {
     const auto_weigh_row_args args = {diagonal.data, weights.data, a->ctx->result};
@@ -36,8 +37,8 @@ static spf_status sample_symmetry(const spf_matrix *a, spf_array weights, bool *
     return SPF_OK;
 }
 
-static spf_status measure(const spf_matrix *a, const spfi_remote *remote, spf_array weights, spf_array work,
-                          spfi_system_statistics *out)
+static spf_status measure(const spf_matrix *a, const spfi_remote *remote, spf_array weights,
+                          spf_array work, spfi_system_statistics *out)
 {
     spfi_row_lengths lengths;
     SPFI_TRY(measure_diagonal(a, remote, weights, work, &out->diagonal));
@@ -47,8 +48,8 @@ static spf_status measure(const spf_matrix *a, const spfi_remote *remote, spf_ar
     return SPF_OK;
 }
 
-spf_status spfi_measure_system(const spf_matrix *a, const spfi_remote *remote, spf_array weights, spf_array work,
-                               spfi_system_statistics *out)
+spf_status spfi_measure_system(const spf_matrix *a, const spfi_remote *remote, spf_array weights,
+                               spf_array work, spfi_system_statistics *out)
 {
     spfi_call scope;
     *out = (spfi_system_statistics){

@@ -27,8 +27,8 @@ struct spfi_remote;
 /* Also sets `weights` to the reciprocals of the rows' 1-norms, or 1 where there is none. `work` is
  * another vector. With a `remote` part, `a` is the local one and the call is collective.
  * Synchronous. */
-spf_status spfi_measure_system(const spf_matrix *a, const struct spfi_remote *remote, spf_array weights, spf_array work,
-                               spfi_system_statistics *out);
+spf_status spfi_measure_system(const spf_matrix *a, const struct spfi_remote *remote,
+                               spf_array weights, spf_array work, spfi_system_statistics *out);
 
 /* A hash of A times a fixed random vector, which changes when the values do. `x` and `y` are work
  * vectors. Synchronous, and allocates nothing. */

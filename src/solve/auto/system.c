@@ -70,7 +70,9 @@ static spf_status keep_modes(spfi_system *system, spfi_modes modes)
 
 static spf_amg_options blocks_of(const spf_auto_options *options)
 {
-    return (spf_amg_options){.size = sizeof(spf_amg_options), .coordinates = options->coordinates, .near_null_space = options->near_null_space};
+    return (spf_amg_options){.size = sizeof(spf_amg_options),
+                             .coordinates = options->coordinates,
+                             .near_null_space = options->near_null_space};
 }
 
 static spf_status order(spfi_system *system, const spf_auto_options *options, int64_t products)
@@ -84,7 +86,8 @@ static spf_status order(spfi_system *system, const spf_auto_options *options, in
     if (has_modes || reorders)
         SPFI_TRY(spfi_csr_of(a, &csr));
     if (has_modes)
-        SPFI_TRY(spfi_read_modes(a->ctx, &csr, &blocks, NULL, &system->multigrid.block_size, &modes));
+        SPFI_TRY(
+            spfi_read_modes(a->ctx, &csr, &blocks, NULL, &system->multigrid.block_size, &modes));
     if (reorders)
         SPFI_TRY(spfi_reordering_pays(a->ctx, &csr, &reorders));
     if (reorders)
@@ -127,7 +130,8 @@ static spf_status keep_as_it_is(spfi_system *system, const spf_auto_options *opt
     const spf_amg_options blocks = blocks_of(options);
     spfi_modes modes = {0};
     if (options->format != SPF_FORMAT_AUTO)
-        return SPFI_INVALID("a distributed matrix keeps the formats that it was made with, so the format must be SPF_FORMAT_AUTO");
+        return SPFI_INVALID("a distributed matrix keeps the formats that it was made with, so the "
+                            "format must be SPF_FORMAT_AUTO");
     system->ordered = spfi_matrix_retain(system->given);
     system->stored = spfi_matrix_retain(system->given);
     system->multigrid.full_precision = a->starts[a->network->ranks] <= MOST_ROWS_IN_FULL_PRECISION;
@@ -135,22 +139,27 @@ static spf_status keep_as_it_is(spfi_system *system, const spf_auto_options *opt
     return keep_modes(system, modes);
 }
 
-spf_status spfi_system_start(const spf_matrix *a, const spfi_distributed *distributed, spfi_system *out)
+spf_status spfi_system_start(const spf_matrix *a, const spfi_distributed *distributed,
+                             spfi_system *out)
 {
     *out = (spfi_system){.given = spfi_matrix_retain(a),
                          .multigrid = spfi_multigrid_options(a),
                          .memory.ctx = a->ctx};
-    return distributed != NULL ? spfi_remote_create(distributed, &out->memory, &out->remote) : SPF_OK;
+    return distributed != NULL ? spfi_remote_create(distributed, &out->memory, &out->remote)
+                               : SPF_OK;
 }
 
-spf_status spfi_system_arrange(spfi_system *system, const spf_auto_options *options, int64_t products)
+spf_status spfi_system_arrange(spfi_system *system, const spf_auto_options *options,
+                               int64_t products)
 {
     spfi_call scope;
     SPFI_TRY(spfi_enter(system->given->ctx, SPFI_SYNCHRONOUS, &scope));
-    return spfi_leave(&scope, spfi_remote_of(system) != NULL ? keep_as_it_is(system, options) : arrange(system, options, products));
+    return spfi_leave(&scope, spfi_remote_of(system) != NULL ? keep_as_it_is(system, options)
+                                                             : arrange(system, options, products));
 }
 
-spf_status spfi_system_fingerprint(const spfi_system *system, spf_array x, spf_array y, uint64_t *out)
+spf_status spfi_system_fingerprint(const spfi_system *system, spf_array x, spf_array y,
+                                   uint64_t *out)
 {
     uint64_t remote = 0;
     SPFI_TRY(spfi_fingerprint(system->given, x, y, out));

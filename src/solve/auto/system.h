@@ -28,14 +28,18 @@ static inline const spfi_remote *spfi_remote_of(const spfi_system *system)
 }
 
 /* All are synchronous. A system starts as the caller's matrix, which is the local part of
- * `distributed` unless that is NULL. `products` is the number of SpMVs that may repay arranging it. */
-spf_status spfi_system_start(const spf_matrix *a, const spfi_distributed *distributed, spfi_system *out);
-spf_status spfi_system_arrange(spfi_system *system, const spf_auto_options *options, int64_t products);
+ * `distributed` unless that is NULL. `products` is the number of SpMVs that may repay arranging it.
+ */
+spf_status spfi_system_start(const spf_matrix *a, const spfi_distributed *distributed,
+                             spfi_system *out);
+spf_status spfi_system_arrange(spfi_system *system, const spf_auto_options *options,
+                               int64_t products);
 spf_status spfi_system_update(const spfi_system *system);
 void spfi_system_release(spfi_system *system);
 
 /* A hash of this process's values, given two work vectors. It allocates nothing. */
-spf_status spfi_system_fingerprint(const spfi_system *system, spf_array x, spf_array y, uint64_t *out);
+spf_status spfi_system_fingerprint(const spfi_system *system, spf_array x, spf_array y,
+                                   uint64_t *out);
 
 /* Whether so many SpMVs would repay reordering A, if its numbering is scattered. */
 bool spfi_may_repay_reordering(const spf_matrix *a, int64_t products);

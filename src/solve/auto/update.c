@@ -7,7 +7,8 @@ static spf_status update_preconditioner(spfi_automatic *automatic)
     const spfi_saved_error earlier = spfi_save_error();
     if (automatic->preconditioner != NULL && kind != SPFI_SCHUR_JACOBI && kind != SPFI_SCHUR_AMG) {
         spfi_network *network = spfi_system_network(&automatic->system);
-        const spf_status status = spfi_end_together(network, spf_operator_update(automatic->preconditioner));
+        const spf_status status =
+            spfi_end_together(network, spf_operator_update(automatic->preconditioner));
         automatic->is_reused = kind == SPFI_AMG;
         if (!spfi_is_unsuited(status))
             return status;
@@ -21,7 +22,8 @@ static spf_status update_preconditioner(spfi_automatic *automatic)
 static spf_status update(spf_solver *s)
 {
     spfi_automatic *automatic = s->automatic;
-    SPFI_TRY(spfi_measure_system(automatic->system.given, spfi_remote_of(&automatic->system), spfi_auto_vector(s, automatic->weights),
+    SPFI_TRY(spfi_measure_system(automatic->system.given, spfi_remote_of(&automatic->system),
+                                 spfi_auto_vector(s, automatic->weights),
                                  spfi_auto_vector(s, s->k.q), &automatic->statistics));
     SPFI_TRY(spfi_system_update(&automatic->system));
     const spfi_solver_plan *plan = spfi_choose_plan(&automatic->statistics);
@@ -39,7 +41,8 @@ static spf_status update(spf_solver *s)
 static spf_status update_if_changed(spf_solver *s, uint64_t *fingerprint)
 {
     spfi_automatic *automatic = s->automatic;
-    SPFI_TRY(spfi_system_fingerprint(&automatic->system, spfi_auto_vector(s, s->k.x), spfi_auto_vector(s, s->k.q), fingerprint));
+    SPFI_TRY(spfi_system_fingerprint(&automatic->system, spfi_auto_vector(s, s->k.x),
+                                     spfi_auto_vector(s, s->k.q), fingerprint));
     double has_changed = *fingerprint != automatic->fingerprint || automatic->is_outdated;
     SPFI_TRY(spfi_reduce(spfi_system_network(&automatic->system), &has_changed, 1, SPFI_MAXIMUM));
     automatic->is_outdated = has_changed != 0;

@@ -54,7 +54,8 @@ static spf_status number_ghosts(const spfi_level *level, const int64_t *formed)
     SPFI_TRY(spfi_download(all, spfi_narrow_indices(of_node), own, count, &aggregates));
     for (int64_t i = 0; i < count; i++)
         if (aggregates[i] != SPFI_NO_AGGREGATE)
-            aggregates[i] += formed[spfi_owner_of(share->nodes.starts, all->network->ranks, share->nodes.ghosts[i])];
+            aggregates[i] += formed[spfi_owner_of(share->nodes.starts, all->network->ranks,
+                                                  share->nodes.ghosts[i])];
     SPFI_TRY(spfi_localize(share + 1, 1, aggregates, count));
     share[1].transfer_ghosts = share[1].nodes.count;
     return spfi_transfer(all->ctx, spf_array_i64(aggregates, count),
@@ -70,7 +71,8 @@ spf_status spfi_share_aggregates(spfi_level *level, int modes, int64_t *total, b
     if (share == NULL)
         return SPF_OK;
     spfi_network *network = share->all->network;
-    SPFI_TRY(spfi_scratch_alloc(share->all, 2 * ((int64_t)network->ranks + 1), sizeof *formed, &formed));
+    SPFI_TRY(
+        spfi_scratch_alloc(share->all, 2 * ((int64_t)network->ranks + 1), sizeof *formed, &formed));
     int64_t *owned = formed + network->ranks + 1;
     SPFI_TRY(spfi_partition_among(network, level->aggregates.count, formed));
     choose_owners(formed, network->ranks, modes, owned);
@@ -92,7 +94,8 @@ spf_status spfi_share_modes(const spfi_level *level, void *coarse)
         return SPF_OK;
     spfi_share *next = level->share + 1;
     const int64_t given_away = next->nodes.own == 0 ? level->aggregates.count : 0;
-    SPFI_TRY(spfi_fetch_for_nodes(level, type, level->block_size * tentative.count, tentative.values));
+    SPFI_TRY(
+        spfi_fetch_for_nodes(level, type, level->block_size * tentative.count, tentative.values));
     SPFI_TRY(spfi_scratch_halo(next->all, &halo));
     SPFI_TRY(spfi_plan_node_halo(next, type, width, given_away, halo));
     return spfi_add_back(next->all->network, *halo, (spf_array){coarse, given_away * width, type},

@@ -20,13 +20,17 @@ static halves reals_of(const spfi_level *level, double *values)
 spf_status spfi_fetch_reals(const spfi_level *level, double *values)
 {
     const halves v = reals_of(level, values);
-    return level->share != NULL ? spfi_fetch(spfi_network_of(level), level->share->reals, v.own, v.ghosts) : SPF_OK;
+    return level->share != NULL
+               ? spfi_fetch(spfi_network_of(level), level->share->reals, v.own, v.ghosts)
+               : SPF_OK;
 }
 
 spf_status spfi_add_back_reals(const spfi_level *level, double *values)
 {
     const halves v = reals_of(level, values);
-    return level->share != NULL ? spfi_add_back(spfi_network_of(level), level->share->reals, v.ghosts, v.own) : SPF_OK;
+    return level->share != NULL
+               ? spfi_add_back(spfi_network_of(level), level->share->reals, v.ghosts, v.own)
+               : SPF_OK;
 }
 
 static int64_t ghost_nodes(const spfi_level *level)
@@ -34,7 +38,8 @@ static int64_t ghost_nodes(const spfi_level *level)
     return (level->a.cols - level->a.rows) / level->block_size;
 }
 
-spf_status spfi_plan_for_nodes(const spfi_level *level, spf_type type, int width, spfi_network_halo **out)
+spf_status spfi_plan_for_nodes(const spfi_level *level, spf_type type, int width,
+                               spfi_network_halo **out)
 {
     spfi_network_halo **halo = NULL;
     if (level->share == NULL)
@@ -45,10 +50,13 @@ spf_status spfi_plan_for_nodes(const spfi_level *level, spf_type type, int width
     return SPF_OK;
 }
 
-spf_status spfi_fetch_with(const spfi_level *level, spfi_network_halo *halo, spf_type type, int width, void *values)
+spf_status spfi_fetch_with(const spfi_level *level, spfi_network_halo *halo, spf_type type,
+                           int width, void *values)
 {
-    const halves v = halves_of(values, type, level->a.rows / level->block_size * width, ghost_nodes(level) * width);
-    return level->share != NULL ? spfi_fetch(spfi_network_of(level), halo, v.own, v.ghosts) : SPF_OK;
+    const halves v = halves_of(values, type, level->a.rows / level->block_size * width,
+                               ghost_nodes(level) * width);
+    return level->share != NULL ? spfi_fetch(spfi_network_of(level), halo, v.own, v.ghosts)
+                                : SPF_OK;
 }
 
 spf_status spfi_fetch_for_nodes(const spfi_level *level, spf_type type, int width, void *values)
@@ -64,7 +72,8 @@ spf_status spfi_fetch_to_multiply(const spfi_level *level, void *x)
     if (share == NULL)
         return SPF_OK;
     if (share->lanczos == NULL)
-        SPFI_TRY(spfi_plan_node_halo(share, level->a.type, level->block_size, ghost_nodes(level), &share->lanczos));
+        SPFI_TRY(spfi_plan_node_halo(share, level->a.type, level->block_size, ghost_nodes(level),
+                                     &share->lanczos));
     return spfi_fetch_with(level, share->lanczos, level->a.type, level->block_size, x);
 }
 
@@ -73,8 +82,10 @@ spf_status spfi_plan_cycle(const spfi_level *level, spf_type type)
     spfi_share *share = level->share;
     if (share == NULL || share->smoothing != NULL)
         return SPF_OK;
-    SPFI_TRY(spfi_plan_node_halo(share, type, level->block_size, ghost_nodes(level), &share->smoothing));
-    return spfi_plan_node_halo(share, type, level->block_size, share->transfer_ghosts, &share->transfer);
+    SPFI_TRY(
+        spfi_plan_node_halo(share, type, level->block_size, ghost_nodes(level), &share->smoothing));
+    return spfi_plan_node_halo(share, type, level->block_size, share->transfer_ghosts,
+                               &share->transfer);
 }
 
 spf_status spfi_fetch_to_smooth(const spfi_level *level, spf_array x)

@@ -4,8 +4,8 @@
 #include "backend/primitives.h"
 #include "construct/assemble.h"
 #include "convert/to_csr.h"
-#include "precond/amg/distributed/share.h"
 #include "formats/csr/csr.h"
+#include "precond/amg/distributed/share.h"
 
 #include <sparsefmt/operations.h>
 
@@ -18,7 +18,8 @@ static spf_status set_sizes(spfi_level *level, spf_type type)
     const int64_t rows = share->nodes.own * level->block_size;
     level->length = rows + share->nodes.count * level->block_size;
     level->a = (spfi_csr){rows, rows > 0 ? level->length : 0, .type = type};
-    return spfi_plan_node_halo(share, SPF_F64, level->block_size, share->nodes.count, &share->reals);
+    return spfi_plan_node_halo(share, SPF_F64, level->block_size, share->nodes.count,
+                               &share->reals);
 }
 
 static spf_status allocate_terms(spfi_level *level, int64_t count)
@@ -31,7 +32,8 @@ static spf_status allocate_terms(spfi_level *level, int64_t count)
 
 enum { OWN, TERMS, SUM, SUMMANDS };
 
-static spf_status add_terms(const spfi_level *level, spfi_csr own, const void *values, spf_matrix **parts)
+static spf_status add_terms(const spfi_level *level, spfi_csr own, const void *values,
+                            spf_matrix **parts)
 {
     const spfi_share *share = level->share;
     spf_context *ctx = share->all->ctx;
@@ -87,10 +89,12 @@ static spf_status place_remote_part(spfi_level *level, const spfi_distributed *a
     SPFI_TRY(allocate_terms(level, remote.nnz));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, remote.nnz, sizeof *rows, &rows));
     SPFI_TRY(spfi_expand_offsets(ctx, remote.offsets, remote.rows, remote.nnz, rows));
-    SPFI_TRY(spfi_gather(ctx, a->boundary_rows.data, spfi_narrow_indices(rows), spf_array_i32(share->term_rows, remote.nnz)));
+    SPFI_TRY(spfi_gather(ctx, a->boundary_rows.data, spfi_narrow_indices(rows),
+                         spf_array_i32(share->term_rows, remote.nnz)));
     SPFI_TRY(spfi_alloc(&ctx->temporaries, narrow.size, sizeof(int32_t), &narrow.data));
     SPFI_TRY(spfi_transfer(ctx, columns, narrow));
-    return spfi_gather(ctx, narrow.data, spfi_narrow_indices(remote.columns), spf_array_i32(share->term_columns, remote.nnz));
+    return spfi_gather(ctx, narrow.data, spfi_narrow_indices(remote.columns),
+                       spf_array_i32(share->term_columns, remote.nnz));
 }
 
 spf_status spfi_share_finest(spfi_level *level, const spfi_distributed *a)
@@ -133,7 +137,8 @@ typedef struct {
 static int owner_of_ghost(const spfi_level *level, int64_t row)
 {
     const spfi_numbering *nodes = &level->share->nodes;
-    return spfi_owner_of(nodes->starts, spfi_network_of(level)->ranks, nodes->ghosts[row / level->block_size]);
+    return spfi_owner_of(nodes->starts, spfi_network_of(level)->ranks,
+                         nodes->ghosts[row / level->block_size]);
 }
 
 static spf_status write_notices(const spfi_level *level, outgoing *o)
@@ -150,10 +155,10 @@ static spf_status write_notices(const spfi_level *level, outgoing *o)
     for (int64_t row = 0; row < o->rows; row++) {
         int64_t *place = next + owner_of_ghost(level, row);
         for (int64_t i = o->offsets[row]; i < o->offsets[row + 1]; i++)
-            o->notices[(*place)++] = (spfi_entry_notice){
-                spfi_global_unknown(nodes, size, nodes->own * size + row),
-                spfi_global_unknown(nodes, size, o->columns[i - o->offsets[0]]),
-                o->starts[network->rank] + i};
+            o->notices[(*place)++] =
+                (spfi_entry_notice){spfi_global_unknown(nodes, size, nodes->own * size + row),
+                                    spfi_global_unknown(nodes, size, o->columns[i - o->offsets[0]]),
+                                    o->starts[network->rank] + i};
     }
     return SPF_OK;
 }
@@ -168,8 +173,10 @@ static spf_status list_outgoing(const spfi_level *level, const spfi_csr *product
     SPFI_TRY(spfi_download(all, product->offsets, own, o->rows + 1, &o->offsets));
     const int64_t count = product->nnz - o->offsets[0];
     if (count > INT32_MAX)
-        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT, "a process would send more than %d entries", INT32_MAX);
-    SPFI_TRY(spfi_download(all, spfi_narrow_indices(product->columns), o->offsets[0], count, &o->columns));
+        return SPFI_FAIL(SPF_ERROR_SIZE_LIMIT, "a process would send more than %d entries",
+                         INT32_MAX);
+    SPFI_TRY(spfi_download(all, spfi_narrow_indices(product->columns), o->offsets[0], count,
+                           &o->columns));
     SPFI_TRY(spfi_scratch_alloc(all, count, sizeof *o->notices, &o->notices));
     SPFI_TRY(spfi_scratch_alloc(all, all->network->ranks, sizeof *o->counts, &o->counts));
     return write_notices(level, o);
@@ -191,9 +198,12 @@ static spf_status take_notices(spfi_level *level, spf_type type, const int64_t *
     }
     SPFI_TRY(spfi_localize(share, level->block_size, columns, count));
     SPFI_TRY(allocate_terms(level, count));
-    SPFI_TRY(spfi_transfer(all->ctx, spf_array_i64(rows, count), spf_array_i32(share->term_rows, count)));
-    SPFI_TRY(spfi_transfer(all->ctx, spf_array_i64(columns, count), spf_array_i32(share->term_columns, count)));
-    return spfi_plan_halo(all->network, all->ctx, type, starts, sources, count, &share->product_values);
+    SPFI_TRY(spfi_transfer(all->ctx, spf_array_i64(rows, count),
+                           spf_array_i32(share->term_rows, count)));
+    SPFI_TRY(spfi_transfer(all->ctx, spf_array_i64(columns, count),
+                           spf_array_i32(share->term_columns, count)));
+    return spfi_plan_halo(all->network, all->ctx, type, starts, sources, count,
+                          &share->product_values);
 }
 
 spf_status spfi_share_product(spfi_level *coarse, const spfi_csr *product)
@@ -215,7 +225,8 @@ spf_status spfi_sum_product(spfi_level *coarse, const spfi_csr *product)
 {
     const spfi_share *share = coarse->share;
     spf_array terms = {NULL, share->terms, product->type};
-    SPFI_TRY(spfi_alloc(&share->all->ctx->temporaries, terms.size, spf_type_size(terms.type), &terms.data));
+    SPFI_TRY(spfi_alloc(&share->all->ctx->temporaries, terms.size, spf_type_size(terms.type),
+                        &terms.data));
     SPFI_TRY(spfi_fetch(share->all->network, share->product_values,
                         (spf_array){product->values, product->nnz, product->type}, terms));
     SPFI_TRY(sum(coarse, product, terms.data));
@@ -229,7 +240,9 @@ void spfi_shares_release(spfi_shares *all)
         return;
     spfi_free_scratch(all);
     for (spfi_share *share = all->levels; share < all->levels + SPFI_MOST_LEVELS; share++) {
-        spfi_network_halo *const halos[] = {share->reals, share->p_values, share->product_values, share->smoothing, share->transfer, share->lanczos};
+        spfi_network_halo *const halos[] = {share->reals,          share->p_values,
+                                            share->product_values, share->smoothing,
+                                            share->transfer,       share->lanczos};
         for (size_t i = 0; i < SPFI_COUNT(halos); i++)
             spfi_release_halo(all->network, halos[i]);
         spfi_matrix_release(share->product);

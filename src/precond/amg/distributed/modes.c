@@ -11,11 +11,16 @@ typedef struct {
 } extremes;
 
 /* A process without rows has no say in what follows from them. */
-static spf_status compare(const spfi_distributed *a, const spf_amg_options *options, int size, extremes *e)
+static spf_status compare(const spfi_distributed *a, const spf_amg_options *options, int size,
+                          extremes *e)
 {
-    const double own[SETTINGS] = {options->degree, options->strength_threshold, options->full_precision != 0,
-                                  options->block_size, (double)options->coordinates.cols,
-                                  (double)options->near_null_space.cols, size};
+    const double own[SETTINGS] = {options->degree,
+                                  options->strength_threshold,
+                                  options->full_precision != 0,
+                                  options->block_size,
+                                  (double)options->coordinates.cols,
+                                  (double)options->near_null_space.cols,
+                                  size};
     for (int i = 0; i < SETTINGS; i++) {
         const bool abstains = i >= DIMENSIONS && a->local->rows == 0;
         e->most[i] = abstains ? 0 : own[i];
@@ -31,12 +36,17 @@ static bool differs(const extremes *e, int setting)
 
 static spf_status check_unanimous(const extremes *e)
 {
-    static const char *const names[SETTINGS] = {
-        "the degree", "the strength threshold", "full_precision", "the block size",
-        "the columns of coordinates", "the columns of near_null_space", "the rows for each node's coordinates"};
+    static const char *const names[SETTINGS] = {"the degree",
+                                                "the strength threshold",
+                                                "full_precision",
+                                                "the block size",
+                                                "the columns of coordinates",
+                                                "the columns of near_null_space",
+                                                "the rows for each node's coordinates"};
     for (int i = 0; i < SETTINGS; i++)
         if (differs(e, i) && (i != FOUND_SIZE || e->most[DIMENSIONS] > 0))
-            return SPFI_INVALID("the processes were given different options: they disagree on %s", names[i]);
+            return SPFI_INVALID("the processes were given different options: they disagree on %s",
+                                names[i]);
     return SPF_OK;
 }
 

@@ -44,10 +44,12 @@ void spfi_free_scratch(spfi_shares *all)
     }
 }
 
-spf_status spfi_download(spfi_shares *all, spfi_indices from, int64_t first, int64_t count, int64_t **out)
+spf_status spfi_download(spfi_shares *all, spfi_indices from, int64_t first, int64_t count,
+                         int64_t **out)
 {
     SPFI_TRY(spfi_scratch_alloc(all, count, sizeof **out, out));
-    return spf_array_copy(all->ctx, spf_array_slice(spfi_array_of(from, first + count), first, count),
+    return spf_array_copy(all->ctx,
+                          spf_array_slice(spfi_array_of(from, first + count), first, count),
                           spf_array_i64(*out, count));
 }
 
@@ -77,8 +79,9 @@ static int64_t find(const spfi_numbering *nodes, int64_t node)
     const spfi_ghost key = {node, 0};
     if (node >= nodes->first && node < nodes->first + nodes->own)
         return node - nodes->first;
-    const spfi_ghost *ghost =
-        nodes->count > 0 ? bsearch(&key, nodes->sorted, (size_t)nodes->count, sizeof key, compare_ghosts) : NULL;
+    const spfi_ghost *ghost = nodes->count > 0 ? bsearch(&key, nodes->sorted, (size_t)nodes->count,
+                                                         sizeof key, compare_ghosts)
+                                               : NULL;
     return ghost != NULL ? nodes->own + ghost->place : -1;
 }
 
@@ -116,14 +119,16 @@ spf_status spfi_localize(spfi_share *share, int block_size, int64_t *unknowns, i
     SPFI_TRY(spfi_check_dimensions((nodes->own + nodes->count) * block_size, 0));
     for (int64_t i = 0; i < count; i++)
         if (unknowns[i] >= 0)
-            unknowns[i] = find(nodes, unknowns[i] / block_size) * block_size + unknowns[i] % block_size;
+            unknowns[i] =
+                find(nodes, unknowns[i] / block_size) * block_size + unknowns[i] % block_size;
     return SPF_OK;
 }
 
 int64_t spfi_global_unknown(const spfi_numbering *nodes, int block_size, int64_t local)
 {
     const int64_t node = local / block_size;
-    return (node < nodes->own ? nodes->first + node : nodes->ghosts[node - nodes->own]) * block_size +
+    return (node < nodes->own ? nodes->first + node : nodes->ghosts[node - nodes->own]) *
+               block_size +
            local % block_size;
 }
 
@@ -142,7 +147,8 @@ spf_status spfi_plan_node_halo(spfi_share *share, spf_type type, int width, int6
     return spfi_plan_halo(all->network, all->ctx, type, starts, elements, ghosts * width, out);
 }
 
-spf_status spfi_append_rows(spfi_shares *all, spfi_pool *pool, spfi_csr *a, int64_t count, const int64_t *ends)
+spf_status spfi_append_rows(spfi_shares *all, spfi_pool *pool, spfi_csr *a, int64_t count,
+                            const int64_t *ends)
 {
     const spf_array given = spfi_array_of(a->offsets, a->rows + 1);
     int64_t *offsets = NULL;
@@ -154,5 +160,6 @@ spf_status spfi_append_rows(spfi_shares *all, spfi_pool *pool, spfi_csr *a, int6
     SPFI_TRY(spfi_alloc_indices(pool, a->rows + 1, a->nnz, &a->offsets));
     const spf_array whole = spfi_array_of(a->offsets, a->rows + 1);
     SPFI_TRY(spfi_transfer(all->ctx, given, spf_array_slice(whole, 0, given.size)));
-    return spfi_transfer(all->ctx, spf_array_i64(offsets, count), spf_array_slice(whole, given.size, count));
+    return spfi_transfer(all->ctx, spf_array_i64(offsets, count),
+                         spf_array_slice(whole, given.size, count));
 }

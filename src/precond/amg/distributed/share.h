@@ -66,7 +66,8 @@ static inline int64_t spfi_total_rows(const spfi_level *level)
 }
 
 /* What no process fills in is 0. */
-static inline spf_status spfi_alloc_with_ghosts(const spfi_level *level, spfi_pool *pool, int64_t count, size_t size, void *out)
+static inline spf_status spfi_alloc_with_ghosts(const spfi_level *level, spfi_pool *pool,
+                                                int64_t count, size_t size, void *out)
 {
     return (level->share != NULL ? spfi_alloc_zeroed : spfi_alloc)(pool, count, size, out);
 }
@@ -95,7 +96,8 @@ spf_status spfi_scratch_halo(spfi_shares *all, spfi_network_halo ***out);
 void spfi_free_scratch(spfi_shares *all);
 
 /* A copy on the host, with 64 bits, of the indices from `first` on. */
-spf_status spfi_download(spfi_shares *all, spfi_indices from, int64_t first, int64_t count, int64_t **out);
+spf_status spfi_download(spfi_shares *all, spfi_indices from, int64_t first, int64_t count,
+                         int64_t **out);
 
 void spfi_start_numbering(spfi_share *share, int64_t *starts, int block_size);
 /* Replaces global unknowns by the process's numbers, making ghosts of the nodes that it has not
@@ -109,7 +111,8 @@ spf_status spfi_plan_node_halo(spfi_share *share, spf_type type, int width, int6
 
 /* Copies the offsets of a's rows into the pool, and adds more, given on the host. NULL adds empty
  * rows. */
-spf_status spfi_append_rows(spfi_shares *all, spfi_pool *pool, spfi_csr *a, int64_t count, const int64_t *ends);
+spf_status spfi_append_rows(spfi_shares *all, spfi_pool *pool, spfi_csr *a, int64_t count,
+                            const int64_t *ends);
 
 /* ghosts.c: each fills in the ghosts of an array, from their owners. */
 
@@ -118,8 +121,10 @@ spf_status spfi_fetch_reals(const spfi_level *level, double *values);
 /* The way back, which adds. */
 spf_status spfi_add_back_reals(const spfi_level *level, double *values);
 /* `width` elements for each node that A's rows meet. The second uses the first one's halo again. */
-spf_status spfi_plan_for_nodes(const spfi_level *level, spf_type type, int width, spfi_network_halo **out);
-spf_status spfi_fetch_with(const spfi_level *level, spfi_network_halo *halo, spf_type type, int width, void *values);
+spf_status spfi_plan_for_nodes(const spfi_level *level, spf_type type, int width,
+                               spfi_network_halo **out);
+spf_status spfi_fetch_with(const spfi_level *level, spfi_network_halo *halo, spf_type type,
+                           int width, void *values);
 spf_status spfi_fetch_for_nodes(const spfi_level *level, spf_type type, int width, void *values);
 
 /* A vector of A's type. */
