@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-static void destroy_solver(void *solver)
-{
-    spf_solver_destroy(solver);
-}
-
 static spf_solver *automatic_of(const linear_system *s)
 {
     spf_solver *solver = NULL;
@@ -28,7 +23,8 @@ static void expect_serial_choice(const linear_system *s, const spf_solver *solve
     const spf_auto_choice got = choice_of(solver);
     spf_auto_choice wanted = SPF_AUTO_CHOICE_INIT;
     EXPECT_OK(spf_solver_predict(test_matrix(s->cell, s->whole), &wanted));
-    EXPECT_MSG(got.method == wanted.method && got.scaled == wanted.scaled && strcmp(got.preconditioner, wanted.preconditioner) == 0,
+    EXPECT_MSG(got.method == wanted.method && got.scaled == wanted.scaled &&
+                   strcmp(got.preconditioner, wanted.preconditioner) == 0,
                "chose \"%s\" instead of \"%s\"", got.reason, wanted.reason);
 }
 
@@ -71,7 +67,8 @@ START_TEST(it_chooses_as_the_serial_one_does)
     const test_cell cell = cell_of(2 * _i);
     for (kind k = DEFINITE; k < KINDS; k++) {
         test_label(TEST_LABEL_SHAPE, "kind %d", (int)k);
-        const linear_system s = system_of(cell, matrix_of(k), k == ONE_SKEW_ENTRY ? EVEN : (partition)(k % PARTITIONS), 1);
+        const linear_system s = system_of(
+            cell, matrix_of(k), k == ONE_SKEW_ENTRY ? EVEN : (partition)(k % PARTITIONS), 1);
         spf_solver *solver = automatic_of(&s);
         expect_serial_choice(&s, solver);
         EXPECT(iterations_of(&s, solver) > 0);
@@ -97,7 +94,8 @@ END_TEST
 START_TEST(all_ranks_fall_back_together)
 {
     const test_cell cell = cell_of(2 * _i);
-    const test_reference a = REFERENCE(4, 4, {0, 0, 2}, {0, 3, 1}, {1, 1, 2}, {1, 2, 1}, {2, 2, 3}, {3, 0, 5});
+    const test_reference a =
+        REFERENCE(4, 4, {0, 0, 2}, {0, 3, 1}, {1, 1, 2}, {1, 2, 1}, {2, 2, 3}, {3, 0, 5});
     const linear_system s = system_of(cell, a, EVEN, 1);
     spf_solver *solver = automatic_of(&s);
     int counts[2];
@@ -120,11 +118,14 @@ static test_reference neumann_mesh(void)
 START_TEST(a_singular_system_fails_on_all_ranks_until_its_null_space_is_known)
 {
     const test_cell cell = cell_of(2 * _i);
-    const linear_system tiny = system_of(cell, REFERENCE(2, 2, {0, 0, 1}, {0, 1, -1}, {1, 0, -1}, {1, 1, 1}), EVEN, 1);
-    EXPECT_ERROR(spf_solver_solve(automatic_of(&tiny), tiny.b, tiny.x, NULL), SPF_ERROR_NOT_CONVERGED, "null space");
+    const linear_system tiny =
+        system_of(cell, REFERENCE(2, 2, {0, 0, 1}, {0, 1, -1}, {1, 0, -1}, {1, 1, 1}), EVEN, 1);
+    EXPECT_ERROR(spf_solver_solve(automatic_of(&tiny), tiny.b, tiny.x, NULL),
+                 SPF_ERROR_NOT_CONVERGED, "null space");
 
     const linear_system s = system_of(cell, neumann_mesh(), NONE_ON_SECOND, 1);
-    const spf_dense constant = {test_filled(cell.ctx, cell.type, s.rows.size, 1), s.rows.size, 1, 1, SPF_ROW_MAJOR};
+    const spf_dense constant = {test_filled(cell.ctx, cell.type, s.rows.size, 1), s.rows.size, 1, 1,
+                                SPF_ROW_MAJOR};
     spf_solver_result result = SPF_SOLVER_RESULT_INIT;
     spf_solver *solver = automatic_of(&s);
     EXPECT_OK(spf_solver_set_null_space(solver, constant));
@@ -139,9 +140,11 @@ START_TEST(bad_options_on_one_rank_fail_on_all)
     const spf_auto_options negative = {sizeof negative, .relative_tolerance = -1};
     const spf_auto_options packed = {sizeof packed, .format = SPF_FORMAT_PACKED};
     spf_solver *solver = NULL;
-    EXPECT_INVALID(spf_mpi_solver_create_auto(s.a, is_last() ? &negative : NULL, &solver), "relative_tolerance");
+    EXPECT_INVALID(spf_mpi_solver_create_auto(s.a, is_last() ? &negative : NULL, &solver),
+                   "relative_tolerance");
     if (ranks > 1)
-        EXPECT_INVALID(spf_mpi_solver_create_auto(s.a, is_last() ? &packed : NULL, &solver), "keeps the formats");
+        EXPECT_INVALID(spf_mpi_solver_create_auto(s.a, is_last() ? &packed : NULL, &solver),
+                       "keeps the formats");
     EXPECT(solver == NULL);
 }
 END_TEST
@@ -166,8 +169,10 @@ END_TEST
 
 Suite *automatic_suite(void)
 {
-    const TTest *const in_double[] = {it_chooses_as_the_serial_one_does, all_ranks_fall_back_together,
-        a_singular_system_fails_on_all_ranks_until_its_null_space_is_known, bad_options_on_one_rank_fail_on_all};
+    const TTest *const in_double[] = {
+        it_chooses_as_the_serial_one_does, all_ranks_fall_back_together,
+        a_singular_system_fails_on_all_ranks_until_its_null_space_is_known,
+        bad_options_on_one_rank_fail_on_all};
     const int backends = test_has_gpu() ? 2 : 1;
     Suite *suite = suite_create("automatic");
     for (int i = 0; i < TEST_COUNT(in_double); i++)

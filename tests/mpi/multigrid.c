@@ -19,7 +19,8 @@ static int64_t cg_iterations(const linear_system *s, spf_operator *m)
 /* One rank works it out for all. */
 static int64_t serial_iterations(const linear_system *s, const spf_amg_options *options)
 {
-    const test_cell cell = {test_context(SPF_BACKEND_CPU), SPF_BACKEND_CPU, s->cell.type, SPF_FORMAT_CSR, false};
+    const test_cell cell = {test_context(SPF_BACKEND_CPU), SPF_BACKEND_CPU, s->cell.type,
+                            SPF_FORMAT_CSR, false};
     const linear_system whole = {cell, s->whole, .rows = {0, s->whole.rows}};
     spf_solver_result result = SPF_SOLVER_RESULT_INIT;
     spf_operator *a = NULL;
@@ -39,7 +40,8 @@ static int64_t serial_iterations(const linear_system *s, const spf_amg_options *
 
 static void expect_near_serial(int64_t iterations, int64_t serial)
 {
-    EXPECT_MSG(10 * iterations <= 13 * serial, "%d iterations against %d in serial", (int)iterations, (int)serial);
+    EXPECT_MSG(10 * iterations <= 13 * serial, "%d iterations against %d in serial",
+               (int)iterations, (int)serial);
 }
 
 static spf_amg_level level_of(const spf_operator *m, int index)
@@ -80,12 +82,14 @@ START_TEST(a_solid_has_its_rigid_modes_on_every_rank)
     EXPECT_OK(spf_gallery_coordinates(host, spec, NULL, SPF_F64, &generated_points));
     const spf_array points = test_on_host(host, generated_points);
     spf_array_free(host, &generated_points);
-    spf_amg_options options = {sizeof options, .coordinates = {points, points.size / 3, 3, 3, SPF_ROW_MAJOR}};
+    spf_amg_options options = {sizeof options,
+                               .coordinates = {points, points.size / 3, 3, 3, SPF_ROW_MAJOR}};
     const spf_amg_options whole = options;
     int64_t serial = 0;
     for (partition how = EVEN; how < PARTITIONS; how++) {
         const linear_system s = system_of(cell, generated(spec), how, 3);
-        const spf_dense own = {spf_array_slice(points, s.rows.first, s.rows.size), s.rows.size / 3, 3, 3, SPF_ROW_MAJOR};
+        const spf_dense own = {spf_array_slice(points, s.rows.first, s.rows.size), s.rows.size / 3,
+                               3, 3, SPF_ROW_MAJOR};
         options.coordinates = s.rows.size > 0 ? own : (spf_dense){0};
         serial = how == EVEN ? serial_iterations(&s, &whole) : serial;
         spf_operator *m = amg_of(&s, &options);
@@ -103,7 +107,9 @@ static test_reference mesh_for(test_cell cell, int64_t side)
     const test_triplet *entries = test_to_triplets(a);
     a.imaginary = test_alloc(a.nnz, sizeof *a.imaginary);
     for (int64_t k = 0; k < a.nnz && test_is_complex(cell.type); k++) {
-        a.imaginary[k] = entries[k].row == entries[k].col ? 0 : entries[k].row < entries[k].col ? 0.0625 : -0.0625;
+        a.imaginary[k] = entries[k].row == entries[k].col  ? 0
+                         : entries[k].row < entries[k].col ? 0.0625
+                                                           : -0.0625;
         a.values[k] += entries[k].row == entries[k].col ? 0.015625 : 0;
     }
     return a;
@@ -201,14 +207,19 @@ static test_reference one_way_mesh(int64_t side)
 START_TEST(awkward_matrices_are_solved)
 {
     const test_cell cell = cell_of(2 * _i);
-    const test_reference matrices[] = {test_new_reference(0, 0, 0), REFERENCE(1, 1, {0, 0, 2}), REFERENCE(2, 2, {0, 0, 2}, {1, 1, -3}),
-        test_laplacian(2), generated("poisson2d:n=30,ordering=shuffled"), one_way_mesh(30)};
+    const test_reference matrices[] = {test_new_reference(0, 0, 0),
+                                       REFERENCE(1, 1, {0, 0, 2}),
+                                       REFERENCE(2, 2, {0, 0, 2}, {1, 1, -3}),
+                                       test_laplacian(2),
+                                       generated("poisson2d:n=30,ordering=shuffled"),
+                                       one_way_mesh(30)};
     for (int i = 0; i < TEST_COUNT(matrices); i++) {
         test_label(TEST_LABEL_SHAPE, "matrix %d", i);
         const linear_system s = system_of(cell, matrices[i], EVEN, 1);
         spf_operator *m = amg_of(&s, NULL);
         EXPECT_OK(spf_operator_update(m));
-        EXPECT(iterations_of(&s, new_solver(SPF_METHOD_GMRES, spf_mpi_matrix_operator(s.a), m, NULL)) <= 30);
+        EXPECT(iterations_of(
+                   &s, new_solver(SPF_METHOD_GMRES, spf_mpi_matrix_operator(s.a), m, NULL)) <= 30);
     }
 }
 END_TEST
@@ -241,28 +252,34 @@ START_TEST(one_ranks_mistake_fails_on_all)
     const linear_system s = system_of(cell, test_laplacian(12), EVEN, 1);
     const spf_amg_options wrong = {sizeof wrong, .degree = 99};
     const spf_amg_options other = {sizeof other, .degree = 2};
-    const spf_amg_options modes = {sizeof modes, .near_null_space = {s.b, s.rows.size, 1, 1, SPF_ROW_MAJOR}};
+    const spf_amg_options modes = {sizeof modes,
+                                   .near_null_space = {s.b, s.rows.size, 1, 1, SPF_ROW_MAJOR}};
     spf_operator *m = NULL;
     spf_solver *solver = NULL;
     EXPECT_INVALID(spf_mpi_amg(s.a, is_last() ? &wrong : NULL, &m), "degree 99");
     EXPECT_INVALID(spf_mpi_amg(s.a, NULL, is_last() ? NULL : &m), "`out`");
-    EXPECT_INVALID(spf_mpi_amg(distribute(share_of(cell, test_shape("tall"), EVEN)), NULL, &m), "as many of each");
+    EXPECT_INVALID(spf_mpi_amg(distribute(share_of(cell, test_shape("tall"), EVEN)), NULL, &m),
+                   "as many of each");
     EXPECT(m == NULL);
     if (ranks == 1)
         return;
     EXPECT_INVALID(spf_mpi_amg(s.a, is_last() ? &other : NULL, &m), "disagree on the degree");
     EXPECT_INVALID(spf_mpi_amg(s.a, is_last() ? &modes : NULL, &m), "near_null_space");
-    EXPECT_OK(spf_operator_from_matrix(test_matrix(cell, test_filled_reference(s.rows.size, s.rows.size, 1)), &m));
+    EXPECT_OK(spf_operator_from_matrix(
+        test_matrix(cell, test_filled_reference(s.rows.size, s.rows.size, 1)), &m));
     test_defer(destroy_operator, m);
     spf_operator *const preconditioners[] = {amg_of(&s, NULL), m};
-    EXPECT_INVALID(spf_solver_create(SPF_METHOD_CG, spf_mpi_matrix_operator(s.a), preconditioners[is_last()], NULL, &solver), "spans them");
+    EXPECT_INVALID(spf_solver_create(SPF_METHOD_CG, spf_mpi_matrix_operator(s.a),
+                                     preconditioners[is_last()], NULL, &solver),
+                   "spans them");
 }
 END_TEST
 
 static spf_status make_and_update(const linear_system *s)
 {
     spf_operator *m = NULL;
-    spf_status status = spf_mpi_amg(s->a, &(spf_amg_options){sizeof(spf_amg_options), .block_size = 2}, &m);
+    spf_status status =
+        spf_mpi_amg(s->a, &(spf_amg_options){sizeof(spf_amg_options), .block_size = 2}, &m);
     if (status == SPF_OK)
         status = spf_operator_update(m);
     spf_operator_destroy(m);
@@ -278,9 +295,12 @@ END_TEST
 
 Suite *multigrid_suite(void)
 {
-    const TTest *const in_double[] = {iterations_stay_near_the_serial_count, a_solid_has_its_rigid_modes_on_every_rank,
-        a_vector_may_be_huge_on_one_rank_and_zero_on_the_rest, awkward_matrices_are_solved,
-        levels_say_what_they_send_and_small_ones_are_gathered, one_ranks_mistake_fails_on_all};
+    const TTest *const in_double[] = {iterations_stay_near_the_serial_count,
+                                      a_solid_has_its_rigid_modes_on_every_rank,
+                                      a_vector_may_be_huge_on_one_rank_and_zero_on_the_rest,
+                                      awkward_matrices_are_solved,
+                                      levels_say_what_they_send_and_small_ones_are_gathered,
+                                      one_ranks_mistake_fails_on_all};
     const int backends = test_has_gpu() ? 2 : 1;
     Suite *suite = suite_create("multigrid");
     for (int i = 0; i < TEST_COUNT(in_double); i++)

@@ -12,7 +12,8 @@ test_reference generated(const char *spec)
 static spf_array own_values(const linear_system *s)
 {
     const int64_t *offsets = s->whole.offsets + s->rows.first;
-    return spf_array_slice(test_values_of(s->cell.type, s->whole), offsets[0], offsets[s->rows.size] - offsets[0]);
+    return spf_array_slice(test_values_of(s->cell.type, s->whole), offsets[0],
+                           offsets[s->rows.size] - offsets[0]);
 }
 
 linear_system system_of(test_cell cell, test_reference whole, partition how, int node_size)
@@ -29,7 +30,8 @@ spf_array noise_of(const linear_system *s, uint64_t seed)
 {
     const int64_t n = s->whole.rows;
     const spf_type type = s->cell.type;
-    const spf_array whole = test_host_pairs(type, test_reals(type, n, seed), test_reals(type, n, ~seed), n);
+    const spf_array whole =
+        test_host_pairs(type, test_reals(type, n, seed), test_reals(type, n, ~seed), n);
     return test_resident(s->cell.ctx, spf_array_slice(whole, s->rows.first, s->rows.size));
 }
 
@@ -55,11 +57,13 @@ int64_t iterations_of(const linear_system *s, spf_solver *solver)
     EXPECT_OK(spf_solver_solve(solver, s->b, s->x, &result));
     EXPECT_OK(spf_vector_copy(s->cell.ctx, s->b, r));
     EXPECT_OK(spf_mpi_spmv(-1, s->a, s->x, 1, r));
-    EXPECT(norm_of(s, r) <= ranks * (test_real_type(s->cell.type) == SPF_F32 ? 2e-5 : 2e-8) * norm_of(s, s->b));
+    EXPECT(norm_of(s, r) <=
+           ranks * (test_real_type(s->cell.type) == SPF_F32 ? 2e-5 : 2e-8) * norm_of(s, s->b));
     return result.iterations;
 }
 
-void expect_failures_to_be_shared(spf_status (*calls)(const linear_system *s), const linear_system *s, int failing_rank)
+void expect_failures_to_be_shared(spf_status (*calls)(const linear_system *s),
+                                  const linear_system *s, int failing_rank)
 {
     EXPECT_OK(calls(s));
     const int64_t blocks = watch_read().live_blocks;
@@ -73,7 +77,8 @@ void expect_failures_to_be_shared(spf_status (*calls)(const linear_system *s), c
         MPI_Allreduce(MPI_IN_PLACE, most, TEST_COUNT(most), MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
         has_refused = most[0];
         EXPECT(most[1] == -most[2] && watch_read().live_blocks == blocks);
-        EXPECT_MSG(status == SPF_OK || (has_refused && status == SPF_ERROR_OUT_OF_MEMORY), "%s", spf_last_error());
+        EXPECT_MSG(status == SPF_OK || (has_refused && status == SPF_ERROR_OUT_OF_MEMORY), "%s",
+                   spf_last_error());
         EXPECT(has_refused || failing > 100);
     }
 }

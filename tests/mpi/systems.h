@@ -26,7 +26,9 @@ void change_values(linear_system *s, test_reference whole);
 /* Solves from zero, checks the true residual, and gives the iterations. */
 int64_t iterations_of(const linear_system *s, spf_solver *solver);
 
-/* Refuses each of the core's allocations on one rank in turn. All get one status, and nothing leaks. */
-void expect_failures_to_be_shared(spf_status (*calls)(const linear_system *s), const linear_system *s, int failing_rank);
+/* Refuses each of the core's allocations on one rank in turn. All get one status, and nothing
+ * leaks. */
+void expect_failures_to_be_shared(spf_status (*calls)(const linear_system *s),
+                                  const linear_system *s, int failing_rank);
 
 #endif
