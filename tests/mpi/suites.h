@@ -27,6 +27,7 @@ block block_of_rank(partition how, int64_t n, int of_rank);
 bool is_last(void);
 void destroy_matrix(void *a);
 void destroy_operator(void *op);
+void destroy_solver(void *solver);
 
 /* Index 0 to 3: the CPU, then the GPU, each in double and float. */
 test_cell cell_of(int index);
@@ -37,6 +38,7 @@ test_reference reference_of(test_cell cell, test_reference real);
 /* Both parts in the cell's format. */
 spf_mpi_options options_of(test_cell cell);
 
+share share_of_rows(test_cell cell, test_reference whole, block rows, int64_t cols);
 share share_of(test_cell cell, test_reference whole, partition how);
 spf_status construct(share s, MPI_Comm comm, spf_mpi_matrix **out);
 spf_mpi_matrix *distribute(share s);
@@ -47,10 +49,12 @@ spf_solver *new_solver(spf_method method, spf_operator *a, spf_operator *precond
 
 Suite *agreement_suite(void);
 Suite *assembly_suite(void);
+Suite *automatic_suite(void);
 Suite *complex_suite(void);
 Suite *distributed_suite(void);
 Suite *factors_suite(void);
 Suite *memory_suite(void);
+Suite *multigrid_suite(void);
 Suite *operations_suite(void);
 Suite *placement_suite(void);
 
