@@ -100,11 +100,20 @@ spf_status spfi_mpi_open_network(const spf_mpi_matrix *a, spfi_network **out)
         return status;
     }
     n->transfer = a->halo.transfer;
-    n->functions = (spfi_network){
-        a->group.rank,     a->group.ranks,         .references = 1,    .agree = agree,
-        .reduce = reduce,  .partition = partition, .deliver = deliver, .plan = plan,
-        .fetch = fetch,    .add_back = add_back,   .volume = volume,   .release_halo = release_halo,
-        .release = release};
+    n->functions = (spfi_network){a->group.rank,
+                                  a->group.ranks,
+                                  .references = 1,
+                                  .agree = agree,
+                                  .reduce = reduce,
+                                  .partition = partition,
+                                  .deliver = deliver,
+                                  .plan = plan,
+                                  .fetch = fetch,
+                                  .add_back = add_back,
+                                  .volume = volume,
+                                  .discard = free,
+                                  .release_halo = release_halo,
+                                  .release = release};
     *out = &n->functions;
     return SPF_OK;
 }

@@ -37,7 +37,7 @@ typedef struct {
     int64_t row, column, source;
 } spfi_entry_notice;
 
-/* All but the last three are collective. Arrays of spf_array are in the context's memory, and the
+/* All but the last four are collective. Arrays of spf_array are in the context's memory, and the
  * others on the host. */
 struct spfi_network {
     int rank, ranks;
@@ -51,8 +51,8 @@ struct spfi_network {
     spf_status (*partition)(spfi_network *network, int64_t count, int64_t *starts);
 
     /* These two fail on all processes or none. The first sends counts[p] notices to each process p
-     * in turn, and gives those that arrive, in the senders' order and for free(). The others are as
-     * in mpi/halo.h. */
+     * in turn, and gives those that arrive, in the senders' order and for `discard`. The others are
+     * as in mpi/halo.h. */
     spf_status (*deliver)(spfi_network *network, const spfi_entry_notice *notices,
                           const int *counts, spfi_entry_notice **arrived, int64_t *count);
     spf_status (*plan)(spfi_network *network, spf_context *ctx, spf_type type,
@@ -63,6 +63,7 @@ struct spfi_network {
 
     /* What this process sends in either of those. */
     spfi_volume (*volume)(const spfi_network_halo *halo, bool back);
+    void (*discard)(void *notices);
     void (*release_halo)(spfi_network_halo *halo);
     void (*release)(spfi_network *network);
 };

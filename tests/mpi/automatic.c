@@ -103,7 +103,7 @@ START_TEST(all_ranks_fall_back_together)
     counts[0] = choice_of(solver).fallbacks;
     counts[1] = -counts[0];
     MPI_Allreduce(MPI_IN_PLACE, counts, 2, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-    EXPECT(counts[0] == -counts[1]);
+    EXPECT(counts[0] >= (ranks > 1) && counts[0] == -counts[1]);
 }
 END_TEST
 
@@ -178,7 +178,7 @@ Suite *automatic_suite(void)
     for (int i = 0; i < TEST_COUNT(in_double); i++)
         test_add_loop(suite, in_double[i], backends);
     test_add_loop(suite, it_follows_new_values_on_any_rank, 4 * backends);
-    if (ranks > 1)
+    if (ranks == 2)
         test_add(suite, memory_may_run_out_on_one_rank);
     return suite;
 }

@@ -23,7 +23,8 @@ tests_test_mpi_SOURCES = \
 	tests/mpi/placement.c \
 	tests/mpi/suites.h \
 	tests/mpi/systems.c \
-	tests/mpi/systems.h
+	tests/mpi/systems.h \
+	$(watch_sources)
 tests_test_mpi_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
 tests_test_mpi_LDADD = libspfi-mpi.la $(WATCHED_TEST_LIBS) $(MPI_LIBS)
 tests_test_mpi_DEPENDENCIES = libspfi-mpi.la $(WATCHED_TEST_DEPENDENCIES)

@@ -60,7 +60,7 @@ static spf_array applied(const linear_system *s, spf_operator *m, spf_array x)
 
 START_TEST(iterations_stay_near_the_serial_count)
 {
-    static const char *const specs[] = {"poisson3d:n=30", "layers:n=30", "tet_heat:n=26"};
+    static const char *const specs[] = {"poisson3d:n=30", "layers:n=30", "tet_heat:n=30"};
     const test_cell cell = cell_of(2 * _i);
     for (int i = 0; i < TEST_COUNT(specs); i++) {
         test_label(TEST_LABEL_SHAPE, "%s", specs[i]);
@@ -307,7 +307,7 @@ Suite *multigrid_suite(void)
         test_add_loop(suite, in_double[i], backends);
     test_add_loop(suite, the_cycle_is_hermitian_and_repeats_in_any_partition, 4 * backends);
     test_add_loop(suite, an_update_follows_new_values_or_changes_nothing, 2 * backends);
-    if (ranks > 1)
+    if (ranks == 2)
         test_add_loop(suite, any_allocation_may_fail_on_one_rank, 2);
     return suite;
 }

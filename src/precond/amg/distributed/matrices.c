@@ -214,7 +214,7 @@ spf_status spfi_share_product(spfi_level *coarse, const spfi_csr *product)
     SPFI_TRY(list_outgoing(coarse, product, &o));
     SPFI_TRY(spfi_deliver_notices(spfi_network_of(coarse), o.notices, o.counts, &arrived, &count));
     const spf_status status = take_notices(coarse, product->type, o.starts, arrived, count);
-    free(arrived);
+    spfi_network_of(coarse)->discard(arrived);
     SPFI_TRY(status);
     SPFI_TRY(set_sizes(coarse, product->type));
     SPFI_TRY(spfi_sum_product(coarse, product));
