@@ -34,9 +34,10 @@ SPFI_INLINE spfi_value spfi_ordered_input(spfi_indices order, const spfi_value *
 SPFI_INLINE spfi_value spfi_assembled(const spfi_assembly *assembly, const spfi_value *inputs,
                                       int64_t position)
 {
-    const bool sums = assembly->starts.data != NULL;
-    const int64_t begin = sums ? spfi_index(assembly->starts, position) : position;
-    const int64_t end = sums ? spfi_index(assembly->starts, position + 1) : position + 1;
+    if (assembly->starts.data == NULL)
+        return spfi_ordered_input(assembly->order, inputs, position);
+    const int64_t begin = spfi_index(assembly->starts, position);
+    const int64_t end = spfi_index(assembly->starts, position + 1);
     spfi_value sum = spfi_ordered_input(assembly->order, inputs, begin);
     for (int64_t i = begin + 1; i < end; i++)
         sum += spfi_ordered_input(assembly->order, inputs, i);
