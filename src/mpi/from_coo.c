@@ -1,28 +1,20 @@
 /* Making a distributed matrix from triplets, of which any rank may give any. The indices go to
  * their rows' owners once. The values follow as a halo over the ranks' arrays of them. */
 #include "mpi/construct.h"
-#include "operator/network.h"
+#include "mpi/deliver.h"
 
 #include <limits.h>
 #include <stdlib.h>
-
-/* A triplet on its way: zero-based, with its value's place among all the ranks' values. */
-typedef struct {
-    int64_t row, column, source;
-} contribution;
-
-typedef struct {
-    int *counts, *starts; /* for each rank */
-    int total;
-    contribution *list;
-} parcels;
 
 typedef struct {
     spf_mpi_matrix *a;
     const spfi_mpi_input *in;
     int64_t *rows, *columns; /* of the given triplets; a row of -1 leaves one out */
     int64_t *value_starts, *sources;
-    parcels sent, received;
+    /* Triplets on their way: zero-based, with their values' places among all the ranks' values. */
+    spfi_entry_notice *sent, *received;
+    int *sent_counts; /* for each rank */
+    int64_t sent_total, received_total;
 } router;
 
 static spf_status check_index(const router *r, int64_t entry, const char *what, int64_t index,
@@ -77,75 +69,36 @@ static int destination(const router *r, int64_t i)
                                           : spfi_owner_of(r->a->row_starts, r->a->group.ranks, row);
 }
 
-static spf_status too_many(void)
-{
-    return SPFI_MPI_FAIL(SPF_ERROR_SIZE_LIMIT, "assembly would exchange more than %d triplets",
-                         INT_MAX);
-}
-
-static spf_status allocate_counts(parcels *p, int ranks)
-{
-    SPFI_TRY(spfi_mpi_alloc(ranks, sizeof *p->counts, &p->counts));
-    return spfi_mpi_alloc(ranks, sizeof *p->starts, &p->starts);
-}
-
 static spf_status count_sent(router *r)
 {
     const int ranks = r->a->group.ranks;
     SPFI_TRY(read_indices(r));
     SPFI_TRY(spfi_mpi_alloc(ranks + 1, sizeof *r->value_starts, &r->value_starts));
-    SPFI_TRY(allocate_counts(&r->sent, ranks));
-    SPFI_TRY(allocate_counts(&r->received, ranks));
+    SPFI_TRY(spfi_mpi_alloc(2 * (int64_t)ranks, sizeof *r->sent_counts, &r->sent_counts));
     for (int64_t i = 0; i < r->in->values.size; i++) {
         const int rank = destination(r, i);
         if (rank < 0)
             continue;
-        if (r->sent.counts[rank] == INT_MAX)
-            return too_many();
-        r->sent.counts[rank]++;
+        if (r->sent_total++ == INT_MAX)
+            return SPFI_MPI_FAIL(SPF_ERROR_SIZE_LIMIT, "assembly would send more than %d triplets",
+                                 INT_MAX);
+        r->sent_counts[rank]++;
     }
-    return SPF_OK;
+    return spfi_mpi_alloc(r->sent_total, sizeof *r->sent, &r->sent);
 }
 
-static spf_status lay_out(parcels *p, int ranks)
-{
-    for (int rank = 0; rank < ranks; rank++) {
-        if (p->counts[rank] > INT_MAX - p->total)
-            return too_many();
-        p->starts[rank] = p->total;
-        p->total += p->counts[rank];
-    }
-    return spfi_mpi_alloc(p->total, sizeof *p->list, &p->list);
-}
-
-static spf_status pack(router *r)
+static void pack(const router *r)
 {
     const spfi_group *group = &r->a->group;
-    parcels *sent = &r->sent;
-    SPFI_TRY(lay_out(sent, group->ranks));
-    SPFI_TRY(lay_out(&r->received, group->ranks));
-    for (int rank = 0; rank < group->ranks; rank++)
-        sent->counts[rank] = 0;
+    int *next = r->sent_counts + group->ranks;
+    for (int rank = 1; rank < group->ranks; rank++)
+        next[rank] = next[rank - 1] + r->sent_counts[rank - 1];
     for (int64_t i = 0; i < r->in->values.size; i++) {
         const int rank = destination(r, i);
         if (rank >= 0)
-            sent->list[sent->starts[rank] + sent->counts[rank]++] =
-                (contribution){r->rows[i], r->columns[i], r->value_starts[group->rank] + i};
+            r->sent[next[rank]++] =
+                (spfi_entry_notice){r->rows[i], r->columns[i], r->value_starts[group->rank] + i};
     }
-    return SPF_OK;
-}
-
-static spf_status deliver(router *r)
-{
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    int code = MPI_Type_contiguous(sizeof(contribution) / sizeof(int64_t), MPI_INT64_T, &type);
-    SPFI_TRY(spfi_mpi_check(code, "describing a triplet"));
-    code = MPI_Type_commit(&type);
-    if (code == MPI_SUCCESS)
-        code = MPI_Alltoallv(r->sent.list, r->sent.counts, r->sent.starts, type, r->received.list,
-                             r->received.counts, r->received.starts, type, r->a->group.comm);
-    (void)MPI_Type_free(&type);
-    return spfi_mpi_check(code, "sending triplets to their owners");
 }
 
 /* In the order of spfi_mpi_collect_values. */
@@ -154,20 +107,23 @@ static spf_status list_in_rank_order(router *r, spfi_mpi_triplets *t)
     spf_mpi_matrix *a = r->a;
     const int64_t given = r->in->values.size;
     const int64_t first_row = a->row_starts[a->group.rank];
-    const int earlier = r->received.starts[a->group.rank];
-    SPFI_TRY(spfi_mpi_triplets_alloc(given + r->received.total, t));
-    SPFI_TRY(spfi_mpi_alloc(r->received.total, sizeof *r->sources, &r->sources));
+    int64_t earlier = 0;
+    while (earlier < r->received_total &&
+           r->received[earlier].source < r->value_starts[a->group.rank])
+        earlier++;
+    SPFI_TRY(spfi_mpi_triplets_alloc(given + r->received_total, t));
+    SPFI_TRY(spfi_mpi_alloc(r->received_total, sizeof *r->sources, &r->sources));
     for (int64_t i = 0; i < given; i++) {
         t->rows[earlier + i] = owns_row(a, r->rows[i]) ? (int32_t)(r->rows[i] - first_row) : -1;
         t->columns[earlier + i] = r->columns[i];
     }
-    for (int i = 0; i < r->received.total; i++) {
+    for (int64_t i = 0; i < r->received_total; i++) {
         const int64_t place = i < earlier ? i : given + i;
-        t->rows[place] = (int32_t)(r->received.list[i].row - first_row);
-        t->columns[place] = r->received.list[i].column;
-        r->sources[i] = r->received.list[i].source;
+        t->rows[place] = (int32_t)(r->received[i].row - first_row);
+        t->columns[place] = r->received[i].column;
+        r->sources[i] = r->received[i].source;
     }
-    if (r->sent.total == 0 && r->received.total == 0)
+    if (r->sent_total == 0 && r->received_total == 0)
         return SPF_OK;
     return spf_array_alloc(a->ctx, r->in->values.type, t->count, &a->assembly.work);
 }
@@ -178,23 +134,13 @@ static spf_status route(router *r, spfi_mpi_triplets *t)
     const spfi_group *group = &a->group;
     SPFI_TRY(spfi_group_agree(group, count_sent(r)));
     SPFI_TRY(spfi_group_starts(group, r->in->values.size, r->value_starts));
-    SPFI_TRY(spfi_mpi_check(
-        MPI_Alltoall(r->sent.counts, 1, MPI_INT, r->received.counts, 1, MPI_INT, group->comm),
-        "counting the triplets that cross ranks"));
-    SPFI_TRY(spfi_group_agree(group, pack(r)));
-    SPFI_TRY(deliver(r));
+    pack(r);
+    SPFI_TRY(spfi_group_deliver(group, r->sent, r->sent_counts, &r->received, &r->received_total));
     SPFI_TRY(spfi_group_agree(group, list_in_rank_order(r, t)));
     SPFI_TRY(spfi_halo_plan(&a->assembly.contributions, r->in->values.type, r->value_starts,
-                            r->sources, r->received.total));
+                            r->sources, (int)r->received_total));
     t->values = r->in->values;
     return spfi_group_agree(group, spfi_mpi_collect_values(a, &t->values));
-}
-
-static void release_parcels(parcels *p)
-{
-    free(p->counts);
-    free(p->starts);
-    free(p->list);
 }
 
 static spf_status list_triplets(spf_mpi_matrix *a, const spfi_mpi_input *in, spfi_mpi_triplets *t)
@@ -205,8 +151,9 @@ static spf_status list_triplets(spf_mpi_matrix *a, const spfi_mpi_input *in, spf
     free(r.columns);
     free(r.value_starts);
     free(r.sources);
-    release_parcels(&r.sent);
-    release_parcels(&r.received);
+    free(r.sent);
+    free(r.received);
+    free(r.sent_counts);
     return status;
 }
 
