@@ -9,8 +9,8 @@ LOGICALS = set(
     "allowed fixed_shift full_precision pattern reordered reordering_pays scaled sparse".split()
 )
 QUANTITIES = set(
-    """allowed_formats bandwidth block block_size bytes cached_bytes colors cols count degree device
-    empty_rows entries expected_products fallbacks flags format_bytes format_padding histogram
+    """allowed_formats bandwidth block block_size bytes cached_bytes checksum colors cols count degree
+    device empty_rows entries expected_products fallbacks flags format_bytes format_padding histogram
     hyb_width iterations levels limit max_iterations max_row_length min_row_length
     missing_diagonals n nnz nx ny nz points restart rows seed size stride threads used_bytes width
     zero_diagonals block_height block_width slice_size""".split()
@@ -49,6 +49,7 @@ ROLES = {
     "spf_dense_write": [READ],
     "spf_dirichlet_apply": [READ, WRITE],
     "spf_dirichlet_create": [READ_INDICES],
+    "spf_file_split_rows": [WRITE_INDICES],
     "spf_matrix_assemble": [READ],
     "spf_matrix_coloring": [WRITE_INDICES, WRITE_INDICES],
     "spf_matrix_column": [WRITE],
@@ -120,6 +121,7 @@ TAKE_HOST_MEMORY = {
     "spf_array_copy",
     "spf_array_write",
     "spf_dense_write",
+    "spf_file_split_rows",
     "spf_matrix_assemble",
     "spf_matrix_set_values",
     "spf_operator_from_diagonal",

@@ -120,6 +120,35 @@ SPF_API spf_status spf_array_read_with(spf_context *ctx, const char *path, spf_t
 /* As spf_dense_write, for one column. Synchronous. */
 SPF_API spf_status spf_array_write(spf_context *ctx, spf_array values, const char *path);
 
+/* The whole of a file of which some rows were read. Start from SPF_FILE_INFO_INIT. */
+typedef struct {
+    size_t size;
+    int64_t rows, cols; /* a vector counts as one column */
+    /* Of all the entries, in the file's order and the type that was read. It tells whether two
+     * readers saw the same, and may change with the library's version. */
+    int64_t checksum;
+} spf_file_info;
+
+/* clang-format off */
+#define SPF_FILE_INFO_INIT {sizeof(spf_file_info), 0, 0, 0}
+/* clang-format on */
+
+/* As spf_matrix_read_with and spf_array_read_with, for the `count` rows or elements from `first`
+ * on, or as many of them as there are. The whole file is parsed, but of Matrix Market and edge
+ * lists only those rows are held. Both wait. */
+SPF_API spf_status spf_matrix_read_rows(spf_context *ctx, const char *path, spf_type type,
+                                        const spf_file_options *options, int64_t first,
+                                        int64_t count, spf_file_info *info, spf_matrix **out);
+SPF_API spf_status spf_array_read_rows(spf_context *ctx, const char *path, spf_type type,
+                                       const spf_file_options *options, int64_t first,
+                                       int64_t count, spf_file_info *info, spf_array *out);
+
+/* Splits a file's matrix into starts.size - 1 blocks of rows with about equally many entries, some
+ * perhaps empty. `starts` gets each block's first row, and then the number of rows. It has either
+ * index type, in host or device memory. The options may be NULL. Synchronous. */
+SPF_API spf_status spf_file_split_rows(spf_context *ctx, const char *path,
+                                       const spf_file_options *options, spf_array starts);
+
 /* Fails as a write would for this path and these options, which may be NULL, so that a program can
  * find out before long work. `sparse` is 0 for an array or a block, and 1 for a matrix, of values
  * of `type`. A file at the path stays as it is. */

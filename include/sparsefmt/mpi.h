@@ -68,6 +68,19 @@ SPF_API spf_status spf_mpi_matrix_from_csr(spf_context *ctx, MPI_Comm comm, int6
                                            spf_array values, const spf_mpi_options *options,
                                            spf_mpi_matrix **out);
 
+/* Reads a file as spf_matrix_read_with does, in blocks of rows with about equally many entries. x
+ * is split as the rows are if the matrix is square, and otherwise evenly. Either options may be
+ * NULL. Collective and synchronous. Ranks that find different entries give SPF_ERROR_FILE, and so
+ * does a pipe or "-" unless there is one rank. */
+SPF_API spf_status spf_mpi_matrix_read(spf_context *ctx, MPI_Comm comm, const char *path,
+                                       spf_type type, const spf_file_options *file_options,
+                                       const spf_mpi_options *options, spf_mpi_matrix **out);
+
+/* Likewise reads this rank's block of a vector that has an element for each of a's rows, in a's
+ * type and its context's memory. Free it with spf_array_free. A failure leaves *out empty. */
+SPF_API spf_status spf_mpi_array_read(const spf_mpi_matrix *a, const char *path,
+                                      const spf_file_options *options, spf_array *out);
+
 /* Frees a matrix and its operator. Collective and synchronous. NULL is ignored. */
 SPF_API void spf_mpi_matrix_destroy(spf_mpi_matrix *a);
 

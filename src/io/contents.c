@@ -97,7 +97,7 @@ static spf_status read_text(spfi_reader *reader)
 
 static spf_status start_text(spfi_reader *reader, spfi_stream *stream)
 {
-    spfi_source_open(&reader->source, stream);
+    spfi_source_open(&reader->source, stream, reader->sieve != NULL);
     reader->line = 1;
     SPFI_TRY(spfi_source_next(&reader->source, &reader->unread));
     if (reader->unread.begin == reader->unread.end)

@@ -1,9 +1,12 @@
 /* An edge list is the body of a Matrix Market file. Its first edge shows whether there are weights,
  * and its highest node gives the size. */
-#include "io/reader.h"
+#include "io/sieve.h"
 
-static int64_t count_nodes(const spfi_entries *e)
+static int64_t count_nodes(const spfi_reader *reader)
 {
+    const spfi_entries *e = &reader->entries;
+    if (reader->sieve != NULL)
+        return reader->sieve->seen.nodes;
     int64_t highest = -1;
     for (int64_t i = 0; i < e->count; i++)
         highest = spfi_max(highest, spfi_max(e->rows[i], e->columns[i]));
@@ -49,7 +52,7 @@ spf_status spfi_read_edges(spfi_reader *reader)
                       .is_edge_list = true};
     SPFI_TRY(spfi_settle_type(reader, false));
     SPFI_TRY(spfi_read_entries(reader));
-    reader->header.rows = reader->header.cols = count_nodes(&reader->entries);
+    reader->header.rows = reader->header.cols = count_nodes(reader);
     reader->line = 0;
     return spfi_check_wanted(reader);
 }

@@ -2,7 +2,7 @@
  * thread reads or inflates the next, and the pieces are then joined in the file's order. Memory
  * grows with the entries found, never with the header's claim. */
 #include "backend/cpu/cpu.h"
-#include "io/reader.h"
+#include "io/sieve.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -15,13 +15,15 @@ typedef struct {
     spfi_entries entries; /* a part of the scratch */
     spf_status status;
     int64_t lines;
-    int64_t first_line, first_entry; /* in the file */
+    int64_t first_line;  /* in the file */
+    int64_t first_entry; /* among those that the reader holds */
 } piece;
 
 typedef struct {
     spfi_reader *reader;
     int64_t capacity; /* of the reader's entries */
     int64_t found;    /* goes on past the declared count, for the error message */
+    int64_t dropped;  /* by the sieve */
     int64_t first_surplus_line;
     spfi_entries scratch;
     int64_t scratch_capacity;
@@ -140,7 +142,7 @@ static spf_status place_pieces(body *b)
         if (expected >= 0 && p->entries.count > expected)
             b->first_surplus_line = reader->line + p->entries.lines[expected];
         p->first_line = reader->line;
-        p->first_entry = b->found;
+        p->first_entry = b->found - b->dropped;
         reader->line += p->lines;
         b->found += p->entries.count;
         if (p->status != SPF_OK) {
@@ -174,16 +176,17 @@ static spf_status make_room(body *b)
 {
     spfi_reader *reader = b->reader;
     const spfi_header *header = &reader->header;
-    const bool with_indices = header->indices > 0;
+    const bool with_indices = spfi_holds_indices(reader);
     /* A file may yet prove to hold both triangles, or a Hermitian one a diagonal that is not real,
      * and the error then needs lines. */
     const bool with_lines = header->symmetry == SPF_FILE_HERMITIAN ||
-                            (with_indices && header->symmetry != SPF_FILE_GENERAL);
-    b->capacity = spfi_min(2 * b->found, header->entries);
+                            (header->indices > 0 && header->symmetry != SPF_FILE_GENERAL);
+    b->capacity = spfi_min(2 * (b->found - b->dropped), header->entries);
     if (spfi_entries_resize(&reader->entries, b->capacity, reader->type, with_indices,
                             with_lines) == SPF_OK)
         return SPF_OK;
-    const int64_t needed = header->is_edge_list ? b->capacity : header->entries;
+    const int64_t needed =
+        header->is_edge_list || reader->sieve != NULL ? b->capacity : header->entries;
     const size_t entry_bytes = spf_type_size(reader->type) + 8 * (with_indices + with_lines);
     return SPFI_FAIL(SPF_ERROR_OUT_OF_MEMORY,
                      "out of host memory: %.0f bytes were needed for the file's %" PRId64
@@ -198,12 +201,16 @@ static spf_status read_block(body *b)
     const spf_status reading = parse_and_read_on(b);
     SPFI_TRY(place_pieces(b));
     SPFI_TRY(reading);
-    if (b->found == reader->entries.count || b->found > reader->header.entries)
+    const int64_t held = b->found - b->dropped;
+    if (held == reader->entries.count || b->found > reader->header.entries)
         return SPF_OK;
-    if (b->found > b->capacity)
+    if (held > b->capacity)
         SPFI_TRY(make_room(b));
     spfi_cpu_parallel(part_count(b), copy_pieces, b);
-    reader->entries.count = b->found;
+    reader->entries.count = held;
+    if (reader->sieve != NULL)
+        spfi_sift(reader);
+    b->dropped = b->found - reader->entries.count;
     if (reader->options.progress != NULL && reader->header.reports_progress)
         reader->options.progress(reader->options.progress_data, b->found, reader->header.entries);
     return SPF_OK;

@@ -7,35 +7,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* An array lists its columns in turn: whole, from the diagonal down, or from below it. */
-static int64_t first_listed_row(const spfi_header *header, int64_t column)
-{
-    if (header->symmetry == SPF_FILE_GENERAL)
-        return 0;
-    return column + (header->symmetry == SPF_FILE_SKEW_SYMMETRIC);
-}
-
-static inline bool is_nonzero(const spfi_value_type *type, const void *values, int64_t i)
-{
-    return type->get(values, i * type->parts) != 0 ||
-           (type->parts > 1 && type->get(values, 2 * i + 1) != 0);
-}
-
 static spf_status index_nonzeros(spfi_reader *reader)
 {
     spfi_entries *e = &reader->entries;
     const spfi_value_type *type = spfi_value_type_of(reader->type);
     int64_t nonzeros = 0;
     for (int64_t i = 0; i < e->count; i++)
-        nonzeros += is_nonzero(type, e->values, i);
+        nonzeros += spfi_is_nonzero(type, e->values, i);
     SPFI_TRY(spfi_host_resize(nonzeros, sizeof *e->rows, &e->rows));
     SPFI_TRY(spfi_host_resize(nonzeros, sizeof *e->columns, &e->columns));
 
-    int64_t row = first_listed_row(&reader->header, 0);
+    int64_t row = spfi_first_listed_row(&reader->header, 0);
     int64_t column = 0;
     e->count = 0;
     for (int64_t i = 0; e->count < nonzeros; i++) {
-        if (is_nonzero(type, e->values, i)) {
+        if (spfi_is_nonzero(type, e->values, i)) {
             e->rows[e->count] = (int32_t)row;
             e->columns[e->count] = (int32_t)column;
             if (e->lines != NULL)
@@ -43,7 +29,7 @@ static spf_status index_nonzeros(spfi_reader *reader)
             spfi_move(type->size, e->values, e->count++, e->values, i);
         }
         if (++row == reader->header.rows)
-            row = first_listed_row(&reader->header, ++column);
+            row = spfi_first_listed_row(&reader->header, ++column);
     }
     return SPF_OK;
 }

@@ -27,6 +27,8 @@ libspfi_la_SOURCES += \
 	src/io/read.c \
 	src/io/reader.h \
 	src/io/scan_real.c \
+	src/io/sieve.c \
+	src/io/sieve.h \
 	src/io/sink.c \
 	src/io/sink.h \
 	src/io/source.c \

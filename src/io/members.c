@@ -2,6 +2,7 @@
  * all before it. The best must have no equal. SciPy's arrays are collected on the way. */
 #include "io/names.h"
 #include "io/numpy.h"
+#include "io/sieve.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,7 +123,7 @@ static spf_status load_part(choice *c, spfi_npy *part, const spfi_name *name)
 static void parse_member(choice *c)
 {
     spfi_reader *reader = c->reader;
-    spfi_entries_free(&reader->entries);
+    spfi_restart_entries(reader);
     reader->header = (spfi_header){0};
     reader->type = c->type;
     c->status = spfi_read_contents(reader, spfi_unpack_member(c->archive));

@@ -1,7 +1,7 @@
 /* The public readers. A file is parsed on the host and assembled on the context's device. */
 #include "formats/matrix.h"
 #include "io/arguments.h"
-#include "io/reader.h"
+#include "io/sieve.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,15 +19,17 @@ static spf_status take_arguments(spfi_reader *reader, const char *path,
 static spf_status parse(spfi_reader *reader, const char *path)
 {
     const spfi_header *header = &reader->header;
-    const int64_t *count = &reader->entries.count;
     SPFI_TRY(spfi_read_file(reader, path));
     if (spfi_wants_edges(reader) && reader->options.symmetry != SPF_FILE_GENERAL &&
         header->symmetry == SPF_FILE_GENERAL)
         return SPFI_MALFORMED("the edges are to be mirrored, but this is no edge list: the file "
                               "says that it holds the whole matrix");
-    if (reader->options.progress != NULL && !header->reports_progress && *count > 0)
-        reader->options.progress(reader->options.progress_data, *count, *count);
-    return SPF_OK;
+    const spfi_sieve *sieve = reader->sieve;
+    const int64_t count =
+        reader->entries.count + (sieve != NULL ? sieve->seen.listed - sieve->seen.kept : 0);
+    if (reader->options.progress != NULL && !header->reports_progress && count > 0)
+        reader->options.progress(reader->options.progress_data, count, count);
+    return sieve != NULL ? spfi_cut_window(reader) : SPF_OK;
 }
 
 static spf_status finish(spfi_reader *reader, const char *path, spf_status status)
@@ -53,17 +55,23 @@ static spf_status read_matrix(spf_context *ctx, spfi_reader *reader, const char 
                                (spf_array){e->values, e->count, reader->type}, 0, out);
 }
 
+static spf_status read_sparse(spf_context *ctx, spfi_reader *reader, const char *path,
+                              const spf_file_options *options, spf_matrix **out)
+{
+    spfi_call call;
+    SPFI_REQUIRE(ctx);
+    SPFI_TRY(take_arguments(reader, path, options));
+    SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
+    return spfi_leave_with(&call, finish(reader, path, read_matrix(ctx, reader, path, out)), out);
+}
+
 spf_status spf_matrix_read_with(spf_context *ctx, const char *path, spf_type type,
                                 const spf_file_options *options, spf_matrix **out)
 {
     spfi_reader reader = {.ctx = ctx, .wanted = SPFI_WANT_MATRIX, .type = type};
-    spfi_call call;
     SPFI_REQUIRE(out);
     *out = NULL;
-    SPFI_REQUIRE(ctx);
-    SPFI_TRY(take_arguments(&reader, path, options));
-    SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
-    return spfi_leave_with(&call, finish(&reader, path, read_matrix(ctx, &reader, path, out)), out);
+    return read_sparse(ctx, &reader, path, options, out);
 }
 
 spf_status spf_matrix_read(spf_context *ctx, const char *path, spf_type type, spf_matrix **out)
@@ -149,4 +157,70 @@ spf_status spf_array_read_with(spf_context *ctx, const char *path, spf_type type
 spf_status spf_array_read(spf_context *ctx, const char *path, spf_type type, spf_array *out)
 {
     return spf_array_read_with(ctx, path, type, NULL, out);
+}
+
+static spf_status check_window(const spfi_sieve *sieve, const spf_file_info *info)
+{
+    if (sieve->first < 0 || sieve->count < 0)
+        return SPFI_INVALID("first and count cannot be negative, but are %" PRId64 " and %" PRId64,
+                            sieve->first, sieve->count);
+    return spfi_sized_check("info", info, SPFI_SIZE_THROUGH(spf_file_info, checksum));
+}
+
+spf_status spf_matrix_read_rows(spf_context *ctx, const char *path, spf_type type,
+                                const spf_file_options *options, int64_t first, int64_t count,
+                                spf_file_info *info, spf_matrix **out)
+{
+    spfi_sieve sieve = {.first = first, .count = count};
+    spfi_reader reader = {.ctx = ctx, .wanted = SPFI_WANT_MATRIX, .type = type, .sieve = &sieve};
+    SPFI_REQUIRE(out);
+    *out = NULL;
+    SPFI_TRY(check_window(&sieve, info));
+    SPFI_TRY(read_sparse(ctx, &reader, path, options, out));
+    spfi_sized_write(info, &sieve.file, sizeof sieve.file);
+    return SPF_OK;
+}
+
+spf_status spf_array_read_rows(spf_context *ctx, const char *path, spf_type type,
+                               const spf_file_options *options, int64_t first, int64_t count,
+                               spf_file_info *info, spf_array *out)
+{
+    spfi_sieve sieve = {.first = first, .count = count};
+    spfi_reader reader = {.ctx = ctx, .wanted = SPFI_WANT_VECTOR, .type = type, .sieve = &sieve};
+    SPFI_REQUIRE(out);
+    *out = (spf_array){NULL, 0, type};
+    SPFI_TRY(check_window(&sieve, info));
+    SPFI_TRY(read_dense(ctx, &reader, path, options, out));
+    spfi_sized_write(info, &sieve.file, sizeof sieve.file);
+    return SPF_OK;
+}
+
+/* The starts are worked out on the host, after the bins. */
+static spf_status split_rows(spf_context *ctx, spfi_reader *reader, const char *path,
+                             spf_array starts)
+{
+    spfi_sieve *sieve = reader->sieve;
+    SPFI_TRY(spfi_host_alloc(SPFI_ROW_BINS + starts.size, sizeof *sieve->bins, &sieve->bins));
+    SPFI_TRY(finish(reader, path, parse(reader, path)));
+    int64_t *found = sieve->bins + SPFI_ROW_BINS;
+    spfi_balance_rows(sieve, starts.size - 1, found);
+    return spf_array_copy(ctx, spf_array_i64(found, starts.size), starts);
+}
+
+spf_status spf_file_split_rows(spf_context *ctx, const char *path, const spf_file_options *options,
+                               spf_array starts)
+{
+    spfi_sieve sieve = {0};
+    spfi_reader reader = {.ctx = ctx, .wanted = SPFI_WANT_MATRIX, .sieve = &sieve};
+    spfi_call call;
+    SPFI_REQUIRE(ctx);
+    SPFI_TRY(take_arguments(&reader, path, options));
+    if (!spfi_is_index_type(starts.type) || starts.size < 2 || starts.size > INT32_MAX)
+        return SPFI_INVALID(
+            "starts needs from 2 to 2^31 - 1 elements of i32 or i64, but has %" PRId64 " of %s",
+            starts.size, spf_type_name(starts.type));
+    SPFI_TRY(spfi_enter(ctx, SPFI_SYNCHRONOUS, &call));
+    const spf_status status = spfi_leave(&call, split_rows(ctx, &reader, path, starts));
+    free(sieve.bins);
+    return status;
 }

@@ -43,6 +43,8 @@ typedef struct {
 
 typedef enum { SPFI_WANT_MATRIX, SPFI_WANT_VECTOR, SPFI_WANT_BLOCK } spfi_wanted;
 
+typedef struct spfi_sieve spfi_sieve;
+
 typedef struct {
     const spf_context *ctx;
     spfi_wanted wanted;
@@ -55,12 +57,33 @@ typedef struct {
     spfi_header header;
     spfi_entries entries;
     spfi_powers powers;
+    spfi_sieve *sieve; /* NULL if every entry is kept */
 } spfi_reader;
 
 /* The numbers that make one value on a line. */
 static inline int spfi_listed_parts(const spfi_header *header)
 {
     return header->field == SPFI_COMPLEX_FIELD ? 2 : header->field != SPFI_PATTERN;
+}
+
+/* An array lists its columns in turn: whole, from the diagonal down, or from below it. */
+static inline int64_t spfi_first_listed_row(const spfi_header *header, int64_t column)
+{
+    if (header->symmetry == SPF_FILE_GENERAL)
+        return 0;
+    return column + (header->symmetry == SPF_FILE_SKEW_SYMMETRIC);
+}
+
+static inline bool spfi_is_nonzero(const spfi_value_type *type, const void *values, int64_t i)
+{
+    return type->get(values, i * type->parts) != 0 ||
+           (type->parts > 1 && type->get(values, 2 * i + 1) != 0);
+}
+
+/* A sieve gives an array's values their indices as they come. */
+static inline bool spfi_holds_indices(const spfi_reader *reader)
+{
+    return reader->header.indices > 0 || reader->sieve != NULL;
 }
 
 static inline bool spfi_has_appendix(const spfi_header *header)

@@ -7,11 +7,14 @@
 
 /* Blocks start small, so that a small file costs little. They grow large because the threads meet
  * after each, which is slow on a busy machine. */
-enum { FIRST_BLOCK_BYTES = 16 << 10, MOST_BLOCK_BYTES = 16 << 20 };
+enum { FIRST_BLOCK_BYTES = 16 << 10, SMALL_BLOCK_BYTES = 1 << 20, LARGE_BLOCK_BYTES = 16 << 20 };
 
-void spfi_source_open(spfi_source *source, spfi_stream *stream)
+void spfi_source_open(spfi_source *source, spfi_stream *stream, bool saves_memory)
 {
-    *source = (spfi_source){.stream = stream, .block_bytes = FIRST_BLOCK_BYTES};
+    *source =
+        (spfi_source){.stream = stream,
+                      .block_bytes = FIRST_BLOCK_BYTES,
+                      .most_block_bytes = saves_memory ? SMALL_BLOCK_BYTES : LARGE_BLOCK_BYTES};
 }
 
 void spfi_source_close(spfi_source *source)
@@ -60,7 +63,7 @@ static spf_status read_more(spfi_source *source, spfi_text *block)
     const int64_t count = spfi_stream_read(source->stream, *buffer + kept, source->block_bytes);
     char *end = *buffer + kept + count;
     source->ended = count < source->block_bytes;
-    source->block_bytes = spfi_min(4 * source->block_bytes, MOST_BLOCK_BYTES);
+    source->block_bytes = spfi_min(4 * source->block_bytes, source->most_block_bytes);
     if (source->ended && source->stream->failure == SPF_OK && end > *buffer && end[-1] != '\n')
         *end++ = '\n';
     memset(end, 0, SPFI_SCAN_PADDING);

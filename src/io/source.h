@@ -11,12 +11,12 @@ typedef struct {
     char *buffers[2];
     int turn;
     spfi_text unfinished; /* the start of a line, after the last block */
-    int64_t block_bytes;
+    int64_t block_bytes, most_block_bytes;
     bool ended;
     bool blanks_commas;
 } spfi_source;
 
-void spfi_source_open(spfi_source *source, spfi_stream *stream);
+void spfi_source_open(spfi_source *source, spfi_stream *stream, bool saves_memory);
 void spfi_source_close(spfi_source *source);
 
 /* Gives the next block, which is empty at the end. It lasts until the call after the next, and

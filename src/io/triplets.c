@@ -1,6 +1,6 @@
 /* Filling the reader's entries from arrays of numbers. */
 #include "formats/matrix.h"
-#include "io/reader.h"
+#include "io/sieve.h"
 
 #include <math.h>
 
@@ -31,9 +31,9 @@ static spf_status begin(spfi_reader *reader, spfi_header header, spfi_dtype valu
     SPFI_TRY(spfi_settle_type(reader, values.kind == 'c'));
     reader->header = header;
     SPFI_TRY(spfi_check_wanted(reader));
-    spfi_entries_free(&reader->entries);
-    return spfi_entries_resize(&reader->entries, header.entries, reader->type, header.indices > 0,
-                               false);
+    spfi_restart_entries(reader);
+    return spfi_entries_resize(&reader->entries, header.entries, reader->type,
+                               spfi_holds_indices(reader), false);
 }
 
 spf_status spfi_begin_triplets(spfi_reader *reader, int64_t rows, int64_t cols, int64_t count,

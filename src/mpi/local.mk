@@ -21,6 +21,7 @@ libspfi_mpi_la_SOURCES = \
 	src/mpi/halo.h \
 	src/mpi/operators.c \
 	src/mpi/placement.c \
+	src/mpi/read.c \
 	src/mpi/split.c \
 	src/mpi/split.h \
 	src/mpi/staging.h

@@ -22,6 +22,7 @@ tests_test_io_SOURCES = \
 	tests/io/refusals.c \
 	tests/io/spellings.c \
 	tests/io/tables.c \
+	tests/io/windows.c \
 	tests/io/writing.c
 
 # The linker takes archive_absent.c first, and so leaves out the library's use of libarchive. Flags

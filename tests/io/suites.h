@@ -15,6 +15,7 @@ Suite *petsc_suite(void);
 Suite *tables_suite(void);
 Suite *kinds_suite(void);
 Suite *memory_suite(void);
+Suite *windows_suite(void);
 
 #define BANNER(words) "%%MatrixMarket " words "\n"
 #define GENERAL BANNER("matrix coordinate real general")

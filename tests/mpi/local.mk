@@ -16,6 +16,7 @@ tests_test_mpi_SOURCES = \
 	tests/mpi/fixtures.c \
 	tests/mpi/main.c \
 	tests/mpi/placement.c \
+	tests/mpi/reading.c \
 	tests/mpi/suites.h
 tests_test_mpi_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
 tests_test_mpi_LDADD = libspfi-mpi.la $(TEST_LIBS) $(MPI_LIBS)

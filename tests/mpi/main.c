@@ -15,7 +15,7 @@ static void end_job(const char *message)
 int main(int argc, char **argv)
 {
     static Suite *(*const suites[])(void) = {distributed_suite, agreement_suite, complex_suite,
-                                             placement_suite};
+                                             placement_suite, reading_suite};
     int threading = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -40,5 +40,6 @@ Suite *agreement_suite(void);
 Suite *complex_suite(void);
 Suite *distributed_suite(void);
 Suite *placement_suite(void);
+Suite *reading_suite(void);
 
 #endif

@@ -172,9 +172,24 @@ static spf_status read_block(spf_context *ctx, const char *path, spf_type type,
     return status;
 }
 
+static void file_window_calls(trial *t)
+{
+    spf_file_info info = SPF_FILE_INFO_INIT;
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_matrix_read_rows(context(t), text(t, S->matrix_path), value_type(t), sized(t, NULL), 3,
+                             50, result_struct(t, &info), out_matrix(t)));
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_array_read_rows(context(t), text(t, S->vector_path), value_type(t), sized(t, NULL), 3,
+                            50, result_struct(t, &info), out_array(t)));
+    TRY(t, CALL_SYNCHRONOUS,
+        spf_file_split_rows(context(t), text(t, S->matrix_path), sized(t, NULL),
+                            array(t, S->lengths, 0)));
+}
+
 static void file_calls(trial *t)
 {
     t->furnish = scene_add_files;
+    file_window_calls(t);
     TRY(t, CALL_SYNCHRONOUS,
         spf_matrix_read(context(t), text(t, S->matrix_path), value_type(t), out_matrix(t)));
     TRY(t, CALL_SYNCHRONOUS,
