@@ -1,14 +1,16 @@
-/* Solves A x = A 1 over MPI with Jacobi CG, and prints one line of JSON. A is a symmetric positive
- * definite Matrix Market file, or else a Poisson problem.
+/* Solves A x = A 1 over MPI with CG, and prints one line of JSON. A is symmetric and positive
+ * definite: from a file, or else a Poisson problem. The default preconditioner is Jacobi.
  *
  *     cc mpi_solve.c $(pkg-config --cflags --libs sparsefmt-mpi) -o mpi_solve
- *     mpirun -n 2 ./mpi_solve [FILE] */
+ *     mpirun -n 2 ./mpi_solve [--precond jacobi|amg] [FILE] */
 #include <sparsefmt/mpi.h>
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { POISSON_SIDE = 200 };
 
@@ -34,39 +36,42 @@ static void check(spf_status status)
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
 }
 
-/* For brevity every rank loads the whole matrix and keeps its share. A large application would
- * make only its own rows. */
-static spf_mpi_matrix *load(spf_context *ctx, const char *path)
+static spf_mpi_matrix *read_matrix(spf_context *ctx, const char *path)
 {
-    spf_context *host;
-    spf_matrix *whole, *share;
-    check(spf_context_create(SPF_BACKEND_CPU, &host));
-    check(spf_context_set_threads(host, spf_context_threads(ctx)));
-    check(path != NULL
-              ? spf_matrix_read(host, path, SPF_F64, &whole)
-              : spf_gallery_stencil(host, 5, POISSON_SIDE, POISSON_SIDE, 1, SPF_F64, &whole));
-    const int64_t n = spf_matrix_rows(whole);
-    if (spf_matrix_cols(whole) != n)
-        check_together(spf_set_error(SPF_ERROR_INVALID_ARGUMENT, "the matrix is not square"));
-    const int64_t first = n * rank / ranks;
-    const int64_t rows = n * (rank + 1) / ranks - first;
-    check(spf_matrix_submatrix(whole, first, 0, rows, n, &share));
-    spf_matrix_destroy(whole);
-
-    spf_array offsets, columns, values;
-    check(spf_array_alloc(host, SPF_I64, rows + 1, &offsets));
-    check(spf_array_alloc(host, SPF_I64, spf_matrix_nnz(share), &columns));
-    check(spf_array_alloc(host, SPF_F64, spf_matrix_nnz(share), &values));
-    check(spf_matrix_to_csr(share, offsets, columns, values));
-    spf_matrix_destroy(share);
-
     spf_mpi_matrix *a;
-    check_together(spf_mpi_matrix_from_csr(ctx, MPI_COMM_WORLD, rows, rows, offsets, columns,
-                                           values, NULL, &a));
-    spf_array_free(host, &values);
-    spf_array_free(host, &columns);
-    spf_array_free(host, &offsets);
-    spf_context_destroy(host);
+    spf_mpi_info info = SPF_MPI_INFO_INIT;
+    check_together(spf_mpi_matrix_read(ctx, MPI_COMM_WORLD, path, SPF_F64, NULL, NULL, &a));
+    check(spf_mpi_matrix_info(a, &info));
+    if (info.global_rows != info.global_cols)
+        check_together(spf_set_error(SPF_ERROR_INVALID_ARGUMENT, "the matrix is not square"));
+    return a;
+}
+
+/* Each rank makes only its own rows of the 5-point stencil, with global columns. */
+static spf_mpi_matrix *make_poisson(spf_context *ctx)
+{
+    enum { ORDER = POISSON_SIDE * POISSON_SIDE };
+    static int64_t offsets[ORDER + 1], columns[5 * ORDER];
+    static double values[5 * ORDER];
+    const int64_t first = (int64_t)ORDER * rank / ranks;
+    const int64_t rows = (int64_t)ORDER * (rank + 1) / ranks - first;
+    int64_t nnz = 0;
+    for (int64_t i = first; i < first + rows; i++) {
+        const int64_t x = i % POISSON_SIDE;
+        const int64_t stencil[] = {i - POISSON_SIDE, x > 0 ? i - 1 : -1, i,
+                                   x < POISSON_SIDE - 1 ? i + 1 : -1, i + POISSON_SIDE};
+        for (int k = 0; k < 5; k++) {
+            if (stencil[k] >= 0 && stencil[k] < ORDER) {
+                columns[nnz] = stencil[k];
+                values[nnz++] = stencil[k] == i ? 4 : -1;
+            }
+        }
+        offsets[i - first + 1] = nnz;
+    }
+    spf_mpi_matrix *a;
+    check_together(
+        spf_mpi_matrix_from_csr(ctx, MPI_COMM_WORLD, rows, rows, spf_array_i64(offsets, rows + 1),
+                                spf_array_i64(columns, nnz), spf_array_f64(values, nnz), NULL, &a));
     return a;
 }
 
@@ -84,7 +89,7 @@ static void print_result(const spf_context *ctx, const spf_solver_result *result
     fflush(stdout);
 }
 
-static void solve(spf_context *ctx, spf_mpi_matrix *a)
+static void solve(spf_context *ctx, spf_mpi_matrix *a, bool multigrid)
 {
     spf_operator *op = spf_mpi_matrix_operator(a);
     spf_array b, x;
@@ -94,14 +99,15 @@ static void solve(spf_context *ctx, spf_mpi_matrix *a)
     check_together(spf_mpi_spmv(1, a, x, 0, b));
     check(spf_vector_fill(ctx, 0, x));
 
-    spf_operator *jacobi;
+    spf_operator *preconditioner;
     spf_solver *solver;
     spf_solver_options options = SPF_SOLVER_OPTIONS_INIT;
     spf_solver_result result = SPF_SOLVER_RESULT_INIT;
     options.relative_tolerance = 1e-8;
     options.max_iterations = 100000;
-    check_together(spf_mpi_jacobi(a, &jacobi));
-    check_together(spf_solver_create(SPF_METHOD_CG, op, jacobi, &options, &solver));
+    check_together(multigrid ? spf_mpi_amg(a, NULL, &preconditioner)
+                             : spf_mpi_jacobi(a, &preconditioner));
+    check_together(spf_solver_create(SPF_METHOD_CG, op, preconditioner, &options, &solver));
     const spf_status status = spf_solver_solve(solver, b, x, &result);
     if (status != SPF_ERROR_NOT_CONVERGED)
         check(status);
@@ -110,9 +116,34 @@ static void solve(spf_context *ctx, spf_mpi_matrix *a)
     check_together(status);
 
     spf_solver_destroy(solver);
-    spf_operator_destroy(jacobi);
+    spf_operator_destroy(preconditioner);
     spf_array_free(ctx, &x);
     spf_array_free(ctx, &b);
+}
+
+typedef struct {
+    const char *path;
+    bool multigrid;
+} request;
+
+static request parse(int argc, char **argv)
+{
+    request r = {NULL, false};
+    for (int i = 1; i < argc; i++) {
+        const char *precond = NULL;
+        if (strncmp(argv[i], "--precond=", strlen("--precond=")) == 0)
+            precond = argv[i] + strlen("--precond=");
+        else if (strcmp(argv[i], "--precond") == 0 && i + 1 < argc)
+            precond = argv[++i];
+        if (precond == NULL && argv[i][0] != '-' && r.path == NULL)
+            r.path = argv[i];
+        else if (precond != NULL && (strcmp(precond, "jacobi") == 0 || strcmp(precond, "amg") == 0))
+            r.multigrid = strcmp(precond, "amg") == 0;
+        else
+            check_together(spf_set_error(SPF_ERROR_INVALID_ARGUMENT,
+                                         "usage: mpi_solve [--precond jacobi|amg] [FILE]"));
+    }
+    return r;
 }
 
 int main(int argc, char **argv)
@@ -121,13 +152,12 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    if (argc > 2 || (argc == 2 && argv[1][0] == '-'))
-        check_together(spf_set_error(SPF_ERROR_INVALID_ARGUMENT, "usage: mpi_solve [FILE]"));
+    const request r = parse(argc, argv);
 
     spf_context *ctx;
     check_together(spf_mpi_context_create(MPI_COMM_WORLD, SPF_BACKEND_AUTO, &ctx));
-    spf_mpi_matrix *a = load(ctx, argc == 2 ? argv[1] : NULL);
-    solve(ctx, a);
+    spf_mpi_matrix *a = r.path != NULL ? read_matrix(ctx, r.path) : make_poisson(ctx);
+    solve(ctx, a, r.multigrid);
     spf_mpi_matrix_destroy(a);
     spf_context_destroy(ctx);
     MPI_Finalize();

@@ -7,7 +7,7 @@ if HAVE_MPI
 noinst_LTLIBRARIES += libspfi-mpi.la
 lib_LTLIBRARIES += libsparsefmt-mpi.la
 sparsefmtinclude_HEADERS += include/sparsefmt/mpi.h
-noinst_PROGRAMS += examples/mpi_solve tools/mpi_timing
+noinst_PROGRAMS += examples/mpi_solve tools/mpi_scaling tools/mpi_timing
 endif
 
 # As with libspfi.la, tests link this.
@@ -49,6 +49,11 @@ examples_mpi_solve_SOURCES = examples/mpi_solve.c
 examples_mpi_solve_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
 examples_mpi_solve_LDADD = $(MPI_PROGRAM_LIBS)
 
-tools_mpi_timing_SOURCES = tools/mpi_timing.c
+tools_mpi_timing_SOURCES = tools/mpi_timing.c tools/mpi_problem.c tools/mpi_problem.h
 tools_mpi_timing_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
 tools_mpi_timing_LDADD = $(MPI_PROGRAM_LIBS)
+
+tools_mpi_scaling_SOURCES = tools/mpi_scaling.c tools/mpi_problem.c tools/mpi_problem.h
+tools_mpi_scaling_CPPFLAGS = $(MPI_PROGRAM_CPPFLAGS)
+tools_mpi_scaling_LDADD = $(MPI_PROGRAM_LIBS)
+dist_noinst_SCRIPTS += tools/mpi_scaling.sh

@@ -15,17 +15,30 @@ iterations_in() {
     tr -d '\n' | sed -n 's/.*"converged": *true.*"iterations": *\([0-9]*\).*/\1/p'
 }
 
-# compare RANKS SERIAL_OPERAND [FILE]: the example converges within 5% of the serial count.
+# compare RANKS PRECOND PERCENT SERIAL_OPERAND [ARGUMENT]...: the example converges within that
+# share of the serial count, rounded up.
 compare() {
     count=$1
-    serial=$(./sparsefmt solve "$2" --precond jacobi --backend cpu --json | iterations_in)
-    shift 2
+    serial=$(./sparsefmt solve "$4" --precond "$2" --backend cpu --json | iterations_in)
+    margin=$((($3 * serial + 99) / 100))
+    shift 4
     line=$("$mpirun" -n "$count" examples/mpi_solve "$@")
     echo "$line"
     echo "$line" | grep -q "\"ranks\": $count,"
     got=$(echo "$line" | iterations_in)
-    test "$((100 * got))" -ge "$((95 * serial))"
-    test "$((100 * got))" -le "$((105 * serial))"
+    test "$got" -ge "$((serial - margin))"
+    test "$got" -le "$((serial + margin))"
+}
+
+# refuse RANKS WORDS ARGUMENT...: the example fails, with those words.
+refuse() {
+    count=$1 words=$2
+    shift 2
+    if message=$("$mpirun" -n "$count" examples/mpi_solve "$@" 2>&1); then
+        echo "FAIL: mpi_solve accepted $*"
+        exit 1
+    fi
+    echo "$message" | grep "$words"
 }
 
 real=${SPF_TEST_DATA:-}/matrices/bcsstk14.mtx.gz
@@ -33,6 +46,9 @@ test -f "$real" || echo 'SKIP: a real system over MPI: SPF_TEST_DATA does not ho
 test $# -gt 0 || set -- 1 2 3
 for ranks; do
     "$mpirun" -n "$ranks" tests/test_mpi
-    compare "$ranks" poisson2d:n=200
-    test ! -f "$real" || compare "$ranks" "$real" "$real"
+    compare "$ranks" jacobi 5 poisson2d:n=200
+    compare "$ranks" amg 30 poisson2d:n=200 --precond amg
+    test ! -f "$real" || compare "$ranks" jacobi 5 "$real" "$real" --precond=jacobi
 done
+refuse "$ranks" 'usage: mpi_solve' --precond ilu
+refuse "$ranks" 'no-such-file.mtx' no-such-file.mtx
