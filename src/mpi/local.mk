@@ -16,6 +16,8 @@ libspfi_mpi_la_SOURCES = \
 	src/mpi/arrays.h \
 	src/mpi/construct.c \
 	src/mpi/construct.h \
+	src/mpi/deliver.c \
+	src/mpi/deliver.h \
 	src/mpi/distributed.c \
 	src/mpi/distributed.h \
 	src/mpi/exchange.c \
@@ -26,9 +28,12 @@ libspfi_mpi_la_SOURCES = \
 	src/mpi/halo.c \
 	src/mpi/halo.h \
 	src/mpi/merge.c \
+	src/mpi/network.c \
+	src/mpi/network.h \
 	src/mpi/operators.c \
 	src/mpi/placement.c \
 	src/mpi/read.c \
+	src/mpi/solvers.c \
 	src/mpi/split.c \
 	src/mpi/split.h \
 	src/mpi/staging.h \
