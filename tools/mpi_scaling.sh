@@ -13,7 +13,8 @@ ranks=${RANKS:-16} side=${SIDE:-63} gpu_side=${GPU_SIDE:-128} status=0
 
 # shellcheck source=tests/mpi/environment.sh
 . "$(dirname "$0")/../tests/mpi/environment.sh"
-[ "$(nproc)" -lt "$ranks" ] || OMPI_MCA_mpi_yield_when_idle=0
+cores=$(env -u OMP_NUM_THREADS nproc)
+[ "$cores" -lt "$ranks" ] || OMPI_MCA_mpi_yield_when_idle=0
 export OMP_NUM_THREADS=1 MPIEXEC_TIMEOUT="${LIMIT:-30}"
 
 # table RANKS ARGUMENT...: a table that fails does not stop the rest.
@@ -25,7 +26,7 @@ table() {
 }
 
 printf '%s, %s processors; %s\n\n' "$(sed -n 's/^model name.*: //p' /proc/cpuinfo | head -n 1)" \
-    "$(nproc)" "$("${MPIRUN:-mpirun}" --version | head -n 1)"
+    "$cores" "$("${MPIRUN:-mpirun}" --version | head -n 1)"
 table "$ranks" weak cpu "$side"
 if [ "$gpu_side" -gt 0 ]; then
     table 1 overhead cuda "$gpu_side"
