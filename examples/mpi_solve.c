@@ -126,24 +126,29 @@ typedef struct {
     bool multigrid;
 } request;
 
+static void require(bool is_valid)
+{
+    if (!is_valid)
+        check_together(spf_set_error(SPF_ERROR_INVALID_ARGUMENT,
+                                     "usage: mpi_solve [--precond jacobi|amg] [FILE]"));
+}
+
 static request parse(int argc, char **argv)
 {
-    request r = {NULL, false};
+    const char *path = NULL;
+    const char *precond = "jacobi";
     for (int i = 1; i < argc; i++) {
-        const char *precond = NULL;
-        if (strncmp(argv[i], "--precond=", strlen("--precond=")) == 0)
+        if (strncmp(argv[i], "--precond=", strlen("--precond=")) == 0) {
             precond = argv[i] + strlen("--precond=");
-        else if (strcmp(argv[i], "--precond") == 0 && i + 1 < argc)
+        } else if (strcmp(argv[i], "--precond") == 0 && i + 1 < argc) {
             precond = argv[++i];
-        if (precond == NULL && argv[i][0] != '-' && r.path == NULL)
-            r.path = argv[i];
-        else if (precond != NULL && (strcmp(precond, "jacobi") == 0 || strcmp(precond, "amg") == 0))
-            r.multigrid = strcmp(precond, "amg") == 0;
-        else
-            check_together(spf_set_error(SPF_ERROR_INVALID_ARGUMENT,
-                                         "usage: mpi_solve [--precond jacobi|amg] [FILE]"));
+        } else {
+            require(argv[i][0] != '-' && path == NULL);
+            path = argv[i];
+        }
     }
-    return r;
+    require(strcmp(precond, "jacobi") == 0 || strcmp(precond, "amg") == 0);
+    return (request){path, strcmp(precond, "amg") == 0};
 }
 
 int main(int argc, char **argv)
