@@ -2,7 +2,7 @@
 # The mpich stage of .ci/run: the MPI library, its tests and its example, with a second MPI.
 
 # These know nothing of MPI, so they are borrowed from the main build.
-borrowed=(libspfi.la libsparsefmt.la tests/support/libsupport.la sparsefmt)
+borrowed=(libspfi.la libsparsefmt.la tests/support/libsupport.la tests/libwatched.a sparsefmt)
 
 # borrow FILE DIR: links one of them into another build, with what libtool keeps beside it.
 borrow() {

@@ -43,7 +43,7 @@ void destroy_operator(void *op)
     spf_operator_destroy(op);
 }
 
-static void destroy_solver(void *solver)
+void destroy_solver(void *solver)
 {
     spf_solver_destroy(solver);
 }
@@ -80,9 +80,8 @@ spf_mpi_options options_of(test_cell cell)
                              (spf_mpi_transfer)test_setting("SPF_TEST_TRANSFER", 0)};
 }
 
-share share_of(test_cell cell, test_reference whole, partition how)
+share share_of_rows(test_cell cell, test_reference whole, block rows, int64_t cols)
 {
-    const block rows = block_of(how, whole.rows);
     const int64_t begin = whole.offsets[rows.first];
     const int64_t nnz = whole.offsets[rows.first + rows.size] - begin;
     int64_t *offsets = test_alloc(rows.size + 1, sizeof *offsets);
@@ -94,11 +93,16 @@ share share_of(test_cell cell, test_reference whole, partition how)
     return (share){
         cell.ctx,
         rows.size,
-        block_of(how, whole.cols).size,
+        cols,
         spf_array_i64(offsets, rows.size + 1),
         spf_array_i64(columns, nnz),
         test_resident(cell.ctx, spf_array_slice(test_values_of(cell.type, whole), begin, nnz)),
         {sizeof(spf_mpi_options), .transfer = options_of(cell).transfer}};
+}
+
+share share_of(test_cell cell, test_reference whole, partition how)
+{
+    return share_of_rows(cell, whole, block_of(how, whole.rows), block_of(how, whole.cols).size);
 }
 
 spf_status construct(share s, MPI_Comm comm, spf_mpi_matrix **out)
