@@ -22,6 +22,7 @@ tests_test_mpi_SOURCES = \
 	tests/mpi/multigrid.c \
 	tests/mpi/operations.c \
 	tests/mpi/placement.c \
+	tests/mpi/reading.c \
 	tests/mpi/suites.h \
 	tests/mpi/systems.c \
 	tests/mpi/systems.h \

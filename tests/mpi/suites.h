@@ -57,5 +57,6 @@ Suite *memory_suite(void);
 Suite *multigrid_suite(void);
 Suite *operations_suite(void);
 Suite *placement_suite(void);
+Suite *reading_suite(void);
 
 #endif
