@@ -191,9 +191,10 @@ SPF_API spf_status spf_mpi_amg(const spf_mpi_matrix *a, const spf_amg_options *o
                                spf_operator **out);
 
 /* As spf_solver_create_auto, across the ranks, for a matrix like Jacobi's that outlives the
- * solver's use. All that is done with the solver is collective. It follows new values, but keeps
- * the matrix's numbering and formats; its incomplete factorizations are of each rank's own columns,
- * and it never falls back to LSQR. Synchronous. */
+ * solver's use. All that is done with the solver is collective, and it follows new values. On
+ * several ranks it keeps the matrix's numbering and formats, so `format` must be AUTO; its
+ * incomplete factorizations are of each rank's own columns, and it never falls back to LSQR.
+ * Synchronous. */
 SPF_API spf_status spf_mpi_solver_create_auto(const spf_mpi_matrix *a,
                                               const spf_auto_options *options, spf_solver **out);
 

@@ -64,7 +64,7 @@ static spf_status settle_block_size(spf_context *ctx, const spfi_csr *a,
 /* Points `point`, which starts at the first node, at the origin. */
 static spf_status settle_origin(spf_context *ctx, spfi_origin *origin, spf_array *point)
 {
-    if (origin == NULL)
+    if (origin == NULL || point->size == 0)
         return SPF_OK;
     if (!origin->is_set)
         return spfi_read_back(ctx, origin->point, point->data, spfi_array_bytes(*point));
