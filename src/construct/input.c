@@ -3,6 +3,7 @@
 #include "backend/primitives.h"
 #include "construct/assemble_values_kernels.h"
 #include "construct/construct_kernels.h"
+#include "core/index_hint.h"
 
 enum {
     TRIANGLE_FLAGS = SPF_SYMMETRIC | SPF_HERMITIAN,
@@ -111,16 +112,10 @@ spf_status spfi_check_range(const spfi_input *in, spfi_index_range range)
     SPFI_TRY(spfi_read_index(in->ctx, args.indices, first, &index));
     if (range.sources.data != NULL)
         SPFI_TRY(spfi_read_index(in->ctx, range.sources, first, &first));
-    const char *hint = "";
-    if (index == range.size && args.base == 0)
-        hint = " (one-based indices need SPF_ONE_BASED)";
-    else if (index == 0 && args.base == 1)
-        hint = " (SPF_ONE_BASED is set; are the indices zero-based?)";
-    else if (index < 0 && !spfi_has_flag(in, SPF_BORROW))
-        hint = " (SPF_SKIP_NEGATIVE would leave it out)";
     return SPFI_INVALID("entry %" PRId64 " has the %s index %" PRId64
                         ", outside the matrix's %" PRId64 " %ss%s",
-                        first, range.what, index, range.size, range.what, hint);
+                        first, range.what, index, range.size, range.what,
+                        spfi_index_hint(index, range.size, in->flags));
 }
 
 /* Gives each triplet a value of its own. */

@@ -4,6 +4,7 @@ sparsefmtinclude_HEADERS += include/sparsefmt/base.h
 
 libspfi_la_SOURCES += \
 	src/core/bitmask.h \
+	src/core/index_hint.h \
 	src/core/mix.h \
 	src/core/names.c \
 	src/core/numeric.h \

@@ -1,5 +1,6 @@
 /* Making a distributed matrix from triplets, of which any rank may give any. The indices go to
  * their rows' owners once. The values follow as a halo over the ranks' arrays of them. */
+#include "core/index_hint.h"
 #include "mpi/construct.h"
 #include "mpi/deliver.h"
 
@@ -21,18 +22,11 @@ static spf_status check_index(const router *r, int64_t entry, const char *what, 
                               int64_t size)
 {
     const int base = (r->in->flags & SPF_ONE_BASED) != 0;
-    const char *hint = "";
     if (index >= base && index - base < size)
         return SPF_OK;
-    if (index < 0)
-        hint = " (SPF_SKIP_NEGATIVE would leave it out)";
-    else if (index == size && base == 0)
-        hint = " (one-based indices need SPF_ONE_BASED)";
-    else if (index < base)
-        hint = " (SPF_ONE_BASED is set; are the indices zero-based?)";
-    return SPFI_MPI_INVALID("entry %" PRId64 " has the %s index %" PRId64
-                            ", outside the matrix's %" PRId64 " %ss%s",
-                            entry, what, index, size, what, hint);
+    return SPFI_MPI_INVALID(
+        "entry %" PRId64 " has the %s index %" PRId64 ", outside the matrix's %" PRId64 " %ss%s",
+        entry, what, index, size, what, spfi_index_hint(index, size, r->in->flags));
 }
 
 static spf_status read_indices(router *r)
