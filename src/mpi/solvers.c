@@ -9,14 +9,9 @@ static const spfi_entry_points *core(void)
 
 static spf_status check(const spf_mpi_matrix *a, const void *out)
 {
-    const int64_t rows = spf_matrix_rows(a->parts.local);
-    const int64_t cols = spf_matrix_cols(a->parts.local);
     if (out == NULL)
         return SPFI_MPI_NULL("out");
-    if (rows != cols)
-        return SPFI_MPI_INVALID("the block has %" PRId64 " rows but %" PRId64
-                                " elements of x, and a solver needs as many of each",
-                                rows, cols);
+    SPFI_TRY(spfi_mpi_check_square_blocks(a, "a solver"));
     if (core() == NULL)
         return SPFI_MPI_FAIL(SPF_ERROR_UNSUPPORTED,
                              "libsparsefmt-mpi is not of libsparsefmt's version, %s",

@@ -259,7 +259,7 @@ START_TEST(one_ranks_mistake_fails_on_all)
     EXPECT_INVALID(spf_mpi_amg(s.a, is_last() ? &wrong : NULL, &m), "degree 99");
     EXPECT_INVALID(spf_mpi_amg(s.a, NULL, is_last() ? NULL : &m), "`out`");
     EXPECT_INVALID(spf_mpi_amg(distribute(share_of(cell, test_shape("tall"), EVEN)), NULL, &m),
-                   "as many of each");
+                   "a solver needs square blocks, but that of rank");
     EXPECT(m == NULL);
     if (ranks == 1)
         return;
